@@ -1,0 +1,118 @@
+// The face that a mutex algorithm shows to the engines, and the catalogue of them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dmebench/messages.hpp"
+#include "dmebench/setup.hpp"
+
+namespace dmebench {
+
+class MutexLink : public Link {
+ public:
+  MutexLink(SiteId self, const Setup& setup, std::size_t headroom = 0)
+      : Link(self, setup.sites, headroom), setup_(&setup) {}
+
+  [[nodiscard]] const Setup& setup() const { return *setup_; }
+
+  /// Grants the pending request. The driver acts on it after the handler returns.
+  void enter() {
+    if (granted_) throw std::logic_error("it entered twice for one request");
+    granted_ = true;
+  }
+  [[nodiscard]] bool take_grant() { return std::exchange(granted_, false); }
+
+ private:
+  const Setup* setup_;
+  bool granted_ = false;
+};
+
+/// What a waiting site still lacks, for stall reports: "Reply" from {2, 5}.
+struct Awaited {
+  std::string what;
+  std::vector<SiteId> from;
+};
+
+/// One site's instance of an algorithm, bound to its link.
+class MutexAlgorithm {
+ public:
+  MutexAlgorithm() = default;
+  MutexAlgorithm(const MutexAlgorithm&) = delete;
+  MutexAlgorithm& operator=(const MutexAlgorithm&) = delete;
+  virtual ~MutexAlgorithm() = default;
+
+  /// Called once, before any message arrives. The site may already have requested.
+  virtual void start() = 0;
+  virtual void request() = 0;
+  virtual void receive(SiteId from, MessageType type, Bytes payload) = 0;
+  virtual void release() = 0;
+
+  /// The pending request's priority, if the algorithm has timestamps.
+  [[nodiscard]] virtual std::optional<Stamp> stamp() const = 0;
+  [[nodiscard]] virtual std::optional<Awaited> awaited() const = 0;
+
+  virtual void save(Writer& writer) const = 0;
+  virtual void load(Reader& reader) = 0;
+  [[nodiscard]] virtual std::vector<Field> state() const = 0;
+};
+
+enum class MutexClass : std::uint8_t { centralized, token, permission, quorum, one_sided };
+
+/// Which name in `--algorithms` takes an algorithm in. A flawed one runs only when it is named.
+enum class MutexGroup : std::uint8_t { all, recovering, one_sided, flawed };
+
+enum class LoadKind : std::uint8_t { low, high, poisson };
+
+/// The case that a prediction is asked for.
+struct Demand {
+  const Setup& setup;
+  /// Low or high: theory has nothing for the loads between, unless the cost is the same at both.
+  LoadKind load;
+  /// In rising order.
+  const std::vector<SiteId>& requesters;
+
+  [[nodiscard]] double sites() const { return setup.sites; }
+  [[nodiscard]] double askers() const { return static_cast<double>(requesters.size()); }
+  [[nodiscard]] bool everyone_asks() const { return std::ssize(requesters) == setup.sites; }
+};
+
+using Prediction = std::optional<double>;
+
+struct MutexInfo {
+  std::string name;
+  MutexClass kind = MutexClass::permission;
+  MutexGroup group = MutexGroup::all;
+  /// Who devised it, and when.
+  std::string credit;
+  /// What is wrong with it, if its group is `flawed`.
+  std::string flaw;
+
+  bool needs_fifo = false;
+  bool needs_quorums = false;
+  bool needs_tree = false;
+  /// Its messages never stop, even when nobody asks.
+  bool restless = false;
+
+  /// Costs in words, for `dmebench list`.
+  std::string messages_low;
+  std::string messages_high;
+  std::string sync_delay;
+  /// Messages per entry, where theory gives a figure.
+  Prediction (*predict)(const Demand&) = nullptr;
+
+  // register_mutex() fills in the rest.
+  std::unique_ptr<MutexAlgorithm> (*make)(MutexLink&) = nullptr;
+  std::vector<std::string> message_names;
+  std::vector<Field> (*message_fields)(MessageType, Bytes) = nullptr;
+};
+
+/// Every algorithm linked into the program, in no set order.
+inline std::vector<MutexInfo>& mutex_catalogue() {
+  static std::vector<MutexInfo> catalogue;
+  return catalogue;
+}
+
+}  // namespace dmebench

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace dmebench {
+
+/// Sites are numbered from 0.
+using SiteId = std::int32_t;
+using Duration = std::chrono::nanoseconds;
+using Bytes = std::span<const std::byte>;
+
+/// A request's priority: the smaller stamp goes first, and the site breaks ties.
+struct Stamp {
+  std::uint64_t time = 0;
+  SiteId site = 0;
+
+  friend auto operator<=>(const Stamp&, const Stamp&) = default;
+};
+
+}  // namespace dmebench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cli/command.hpp"
+
+namespace dmebench {
+
+std::unique_ptr<Command> list_command();
+
+/// In the order of --help.
+inline std::vector<std::unique_ptr<Command>> all_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(list_command());
+  return commands;
+}
+
+}  // namespace dmebench

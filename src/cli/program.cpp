@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "model/build_info.hpp"
+
+namespace dmebench {
+namespace {
+
+void declare(CLI::App& app, const Option& option) {
+  if (bool* const* flag = std::get_if<bool*>(&option.target)) {
+    app.add_flag(option.names, **flag, option.help);
+  } else if (OptionText* const* text = std::get_if<OptionText*>(&option.target)) {
+    app.add_option_function<std::string>(
+           option.names, [target = *text](const std::string& value) { *target = value; }, option.help)
+        ->type_name(option.value_name);
+  } else {
+    app.add_option(option.names, *std::get<std::vector<std::string>*>(option.target), option.help)
+        ->type_name(option.value_name);
+  }
+}
+
+Exit dispatch(int argc, char** argv) {
+  CLI::App app("Benchmarks distributed mutual exclusion and deadlock algorithms over real MPI.", "dmebench");
+  app.set_version_flag("--version", fmt::format("dmebench {} ({})", program_version(), source_commit()));
+  app.require_subcommand(0, 1);
+  const std::vector<std::unique_ptr<Command>> commands = all_commands();
+  for (const auto& command : commands) {
+    const CommandHelp help = command->help();
+    CLI::App& parser = *app.add_subcommand(help.name, help.summary)->footer("Examples:\n" + help.examples);
+    for (const Option& option : command->options()) declare(parser, option);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return static_cast<Exit>(app.exit(request));
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{}", error.what());
+  }
+  for (const auto& command : commands) {
+    if (app.got_subcommand(command->help().name)) return command->run();
+  }
+  throw InputError("name a command; `dmebench --help` lists them");
+}
+
+}  // namespace
+
+int run_program(int argc, char** argv) {
+  try {
+    return static_cast<int>(dispatch(argc, argv));
+  } catch (const InputError& error) {
+    fmt::print(stderr, "dmebench: {}\n", error.what());
+    return static_cast<int>(Exit::bad_input);
+  }
+}
+
+}  // namespace dmebench

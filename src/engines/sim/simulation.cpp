@@ -1,0 +1,169 @@
+#include "engines/sim/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <queue>
+
+#include "model/interrupt.hpp"
+#include "model/message_queue.hpp"
+#include "model/watchdog.hpp"
+
+namespace dmebench {
+namespace {
+
+/// The least time that a message takes, and that a site takes between two alarms, so that time always moves.
+constexpr Duration kTick{1};
+
+class Simulation {
+ public:
+  explicit Simulation(Experiment& experiment)
+      : experiment_(&experiment), channels_(experiment.network(), experiment.seed()), watchdog_(experiment) {}
+
+  Ending run() {
+    try {
+      for (current_ = 0; current_ < experiment_->sites(); ++current_) {
+        Site& site = *sites_.emplace_back(std::make_unique<Site>(*this, current_));
+        site.program = experiment_->make_site(current_, site);
+      }
+      for (SiteId site = 0; site < experiment_->sites(); ++site) program(site).start();
+      const Ending ending = run_events();
+      for (SiteId site = 0; site < experiment_->sites(); ++site) program(site).stop();
+      return ending;
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& error) {
+      failure_ = fmt::format("at site {}: {}", current_, error.what());
+      return Ending::failed;
+    }
+  }
+
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+ private:
+  struct Signal {
+    SiteId to;
+    std::uint64_t value;
+  };
+  struct Alarm {
+    Duration at;
+    std::uint64_t sequence;
+    SiteId site;
+    friend auto operator<=>(const Alarm&, const Alarm&) = default;
+  };
+
+  struct Site final : Host {
+    Site(Simulation& owner, SiteId id) : simulation(&owner), self(id) {}
+
+    Duration now() override { return simulation->now_; }
+    void send(SiteId to, Bytes message, Traffic traffic) override {
+      const Duration due = std::max(simulation->channels_.arrival(self, to, now()), now() + kTick);
+      simulation->messages_.push({due, self, to, traffic}, message);
+      if (traffic == Traffic::protocol) ++simulation->in_flight_;
+    }
+    void set_alarm(Duration at) override {
+      alarm = ++simulation->alarms_set_;
+      if (at != kNever) simulation->alarms_.push({std::max({at, now(), last_rung + kTick}), alarm, self});
+    }
+    void signal(SiteId to, std::uint64_t value) override { simulation->signals_.push_back({to, value}); }
+    void signal_when_quiet(SiteId to, std::uint64_t value) override { simulation->quiet_signal_ = {to, value}; }
+    void finish() override { simulation->finished_ = true; }
+
+    Simulation* simulation;
+    SiteId self;
+    std::unique_ptr<SiteProgram> program;
+    std::uint64_t alarm = 0;  // the sequence number of the alarm that has not been replaced
+    Duration last_rung = -kTick;
+  };
+
+  SiteProgram& program(SiteId site) {
+    current_ = site;
+    return *sites_[site]->program;
+  }
+
+  Ending run_events() {
+    Duration next_look = watchdog_.period();
+    Duration drained_by = kNever;
+    for (std::uint32_t events = 0;; ++events) {
+      if (events % 1024 == 0 && interrupted()) return Ending::interrupted;
+      if (finished_ && drained_by == kNever) drained_by = now_ + experiment_->patience();
+      if (finished_ && (in_flight_ == 0 || now_ > drained_by)) return Ending::finished;
+      if (pass_signal()) continue;
+
+      const Duration message_due = messages_.next_due();
+      const Duration alarm_due = finished_ || alarms_.empty() ? kNever : alarms_.top().at;
+      const Duration next = std::min(message_due, alarm_due);
+      if (next == kNever) return vitals().done ? Ending::finished : Ending::stalled;
+      if (next > next_look && !finished_) {
+        const std::optional<Ending> ending = watchdog_.judge(next_look, vitals(), in_flight_ == 0);
+        next_look += watchdog_.period();
+        finished_ = ending == Ending::finished;
+        if (ending && !finished_) return *ending;
+        continue;
+      }
+      now_ = next;
+      if (message_due <= alarm_due) deliver();
+      else ring();
+    }
+  }
+
+  bool pass_signal() {
+    if (quiet_signal_ && in_flight_ == 0) signals_.push_back(*std::exchange(quiet_signal_, std::nullopt));
+    if (signals_.empty()) return false;
+    const Signal signal = signals_.front();
+    signals_.pop_front();
+    program(signal.to).on_signal(signal.value);
+    return true;
+  }
+
+  void deliver() {
+    messages_.pop([&](const MessageQueue::Envelope& envelope, Bytes body) {
+      if (envelope.traffic == Traffic::protocol) --in_flight_;
+      program(envelope.to).on_message(envelope.from, body);
+    });
+  }
+
+  void ring() {
+    const Alarm alarm = alarms_.top();
+    alarms_.pop();
+    if (sites_[alarm.site]->alarm != alarm.sequence) return;
+    sites_[alarm.site]->last_rung = now_;
+    program(alarm.site).on_alarm();
+  }
+
+  [[nodiscard]] Vitals vitals() const {
+    Vitals all;
+    for (const auto& site : sites_) all.add(site->program->pulse());
+    return all;
+  }
+
+  Experiment* experiment_;
+  Channels channels_;
+  Watchdog watchdog_;
+  std::vector<std::unique_ptr<Site>> sites_;
+  SiteId current_ = 0;
+  Duration now_{};
+  MessageQueue messages_;
+  std::uint64_t in_flight_ = 0;
+  std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
+  std::uint64_t alarms_set_ = 0;
+  std::deque<Signal> signals_;
+  std::optional<Signal> quiet_signal_;
+  bool finished_ = false;
+  std::string failure_;
+};
+
+}  // namespace
+
+std::optional<Outcome> simulate(std::unique_ptr<Experiment> experiment) {
+  Ending ending{};
+  std::string failure;
+  {
+    Simulation simulation(*experiment);
+    ending = simulation.run();
+    failure = simulation.failure();
+  }
+  return conclude(std::move(experiment), ending, failure);
+}
+
+}  // namespace dmebench

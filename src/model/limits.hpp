@@ -1,0 +1,20 @@
+// Input past these is refused at once. docs/files.md lists them for users.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "dmebench/types.hpp"
+
+namespace dmebench::limits {
+
+inline constexpr SiteId kSites = 1 << 20;
+/// Past this, mpirun takes minutes to start on one machine, so the program does not start it unasked.
+inline constexpr SiteId kSelfLaunchedRanks = 256;
+inline constexpr std::uint64_t kEntries = 1'000'000'000;
+inline constexpr std::uint64_t kRepetitions = 10'000;
+inline constexpr std::uint64_t kPoints = 100'000;
+inline constexpr Duration kDuration = std::chrono::hours(1);
+inline constexpr std::uintmax_t kInputFileBytes = 256 << 20;
+
+}  // namespace dmebench::limits
