@@ -1,0 +1,39 @@
+// Result files: Google Benchmark's JSON, one entry a repetition. docs/files.md describes it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "model/record.hpp"
+
+namespace dmebench {
+
+/// An InputError that names the cause if the file is cut off, foreign or of a newer format.
+ResultSet read_result_file(const std::filesystem::path& path);
+std::string result_json(const ResultSet& results);
+
+enum class IfExists : std::uint8_t { refuse, overwrite, resume };
+
+/// Throws the InputError that opening a ResultWriter would, and changes nothing. Only the engine and the
+/// settings of `planned` are looked at.
+void check_result_path(const std::filesystem::path& path, IfExists if_exists, const ResultSet& planned);
+
+/// A result file that is valid at every instant.
+class ResultWriter {
+ public:
+  /// Starts the file with `results`. On resuming, first adds to them the records that the file holds.
+  ResultWriter(const std::filesystem::path& path, IfExists if_exists, ResultSet& results);
+  ResultWriter(const ResultWriter&) = delete;
+  ResultWriter& operator=(const ResultWriter&) = delete;
+  ~ResultWriter();
+
+  /// A std::system_error if the disk refuses. The file then still holds every earlier record.
+  void append(const Record& record);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace dmebench
