@@ -1,8 +1,9 @@
-// What a result file holds. docs/files.md describes its JSON.
+// What a result file holds. docs/results.md describes its JSON.
 #pragma once
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -40,10 +41,14 @@ struct Measurement {
   std::map<std::string, std::string> texts;
 };
 
+struct Provenance;
+
 struct Record {
   PointKey point;
   int repetition = 0;
   Measurement measurement;
+  /// Set if the record comes from a launch before its ResultSet's own, as on resuming.
+  std::shared_ptr<const Provenance> earlier_launch;
 };
 
 /// Every option that shapes the figures, by its name without dashes, with defaults filled in. It leaves out
@@ -61,6 +66,8 @@ struct Provenance {
   /// The host of each rank, in the order in which sites take them.
   std::vector<std::string> hosts;
   int cores = 0;
+
+  friend bool operator==(const Provenance&, const Provenance&) = default;
 };
 
 struct ResultSet {

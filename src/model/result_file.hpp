@@ -1,17 +1,25 @@
-// Result files: Google Benchmark's JSON, one entry a repetition. docs/files.md describes it.
+// Result files: Google Benchmark's JSON, one entry a repetition. docs/results.md describes it.
 #pragma once
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "model/record.hpp"
 
 namespace dmebench {
 
-/// An InputError that names the cause if the file is cut off, foreign or of a newer format.
+/// One set for each launch. An InputError that names the cause if the file is cut off, foreign or of a newer format.
+std::vector<ResultSet> read_launches(const std::filesystem::path& path);
+/// The same as one set, for a file whose launches all had the same settings.
 ResultSet read_result_file(const std::filesystem::path& path);
-std::string result_json(const ResultSet& results);
+std::string result_json(std::span<const ResultSet> results);
+inline std::string result_json(const ResultSet& results) { return result_json({&results, 1}); }
+
+/// "--hold 10us against 20us" for each way in which the two differ.
+std::vector<std::string> setting_differences(const Settings& first, const Settings& second);
 
 enum class IfExists : std::uint8_t { refuse, overwrite, resume };
 

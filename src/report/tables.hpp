@@ -5,6 +5,8 @@
 #include <string>
 
 #include "model/record.hpp"
+#include "report/grid.hpp"
+#include "report/summary.hpp"
 
 namespace dmebench {
 
@@ -18,5 +20,9 @@ struct TableOptions {
 
 /// One row a point, with medians over its repetitions. Unlike settings never share a row.
 std::string format_results(std::span<const ResultSet> results, const TableOptions& options);
+/// The same from rows that are already made, in any format but JSON.
+std::string format_sections(std::span<const Section> sections, const TableOptions& options);
+/// As a table, Markdown or LaTeX.
+std::string format_grid(Grid grid, Format format);
 
 }  // namespace dmebench

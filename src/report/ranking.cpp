@@ -1,0 +1,90 @@
+#include "report/ranking.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace dmebench {
+namespace {
+
+/// Closer figures are a tie however steady they are: tables show three digits.
+constexpr double kLeastLead = 0.005;
+constexpr std::size_t kMostNamed = 3;
+
+Measure measure_for(const Section& section, const Contest& contest) {
+  const auto any_row = [&](auto test) { return std::ranges::any_of(contest.rows, test); };
+  if (section.family == "deadlock") {
+    const bool fixed_case = any_row([](const Row& row) { return row.samples.front()->texts.contains("victims"); });
+    return fixed_case ? Measure{"control_messages", "control messages"}
+                      : Measure{"throughput_per_s", "throughput", true};
+  }
+  if (any_row([](const Row& row) { return row.find("fault_at_us") != nullptr; }))
+    return {"recovery_us", "recovery time"};
+  if (contest.workload == "high") return {"throughput_per_s", "throughput", true};
+  if (contest.workload == "low") return {"response_us", "response time"};
+  return {"sojourn_us", "time in the system"};
+}
+
+bool may_win(const Row& row, const Measure& measure) {
+  return row.status == Status::ok && !row.flawed() && !row.saturated() && row.find(measure.figure) != nullptr;
+}
+
+bool ties(const Row& leader, const Row& rival, const std::string& figure) {
+  const Estimate& first = *leader.find(figure);
+  const Estimate& second = *rival.find(figure);
+  if (std::abs(first.value - second.value) <= kLeastLead * first.value || rival.lost_in_clock_error(figure))
+    return true;
+  return first.interval && second.interval && first.interval->low <= second.interval->high &&
+         second.interval->low <= first.interval->high;
+}
+
+std::string name_with_doubt(const Row& row) { return row.point.algorithm + (row.reenters() ? " †" : ""); }
+
+}  // namespace
+
+void rank(const Section& section, Contest& contest) {
+  const Measure& measure = contest.measure = measure_for(section, contest);
+  std::ranges::sort(contest.rows, {}, [&](const Row& row) {
+    const double figure = row.value(measure.figure).value_or(0);
+    return std::tuple(!may_win(row, measure), row.status, measure.higher_is_better ? -figure : figure,
+                      std::string_view(row.point.algorithm));
+  });
+  Row& leader = contest.rows.front();
+  if (contest.rows.size() == 1 || !may_win(leader, measure)) return;
+  leader.standing = Standing::best;
+  for (Row& row : contest.rows) {
+    if (!may_win(row, measure)) break;
+    if (section.engine != "sim" && !row.find(measure.figure)->interval) contest.settled = false;
+    if (&row != &leader && ties(leader, row, measure.figure)) leader.standing = row.standing = Standing::tied;
+  }
+}
+
+std::string marked_name(const Row& row) { return row.point.algorithm + (row.flawed() ? " (flawed)" : ""); }
+
+std::string winners(const Contest& contest) {
+  if (contest.rows.size() == 1) return "";
+  std::vector<std::string> names;
+  bool all_reenter = true;
+  for (const Row& row : contest.rows) {
+    if (row.standing == Standing::behind) continue;
+    names.push_back(name_with_doubt(row));
+    all_reenter = all_reenter && row.reenters();
+  }
+  if (names.empty()) return "none";
+
+  std::string text = names.front();
+  if (names.size() > 1) {
+    const std::size_t named = names.size() > kMostNamed + 1 ? kMostNamed : names.size() - 1;
+    const std::string last = named + 1 == names.size() ? names.back() : fmt::format("{} more", names.size() - named);
+    text = fmt::format("a tie of {} and {}", fmt::join(std::span(names).first(named), ", "), last);
+  }
+  const auto handing_over = std::ranges::find_if(
+      contest.rows, [&](const Row& row) { return may_win(row, contest.measure) && !row.reenters(); });
+  if (all_reenter && handing_over != contest.rows.end()) text += "; next without †, " + handing_over->point.algorithm;
+  return contest.settled ? text : text + " (unconfirmed)";
+}
+
+}  // namespace dmebench

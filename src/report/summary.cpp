@@ -1,0 +1,227 @@
+#include "report/summary.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "model/text.hpp"
+#include "report/ranking.hpp"
+
+namespace dmebench {
+namespace {
+
+constexpr double kLeastHandoffShare = 0.8;
+
+struct Sourced {
+  const Record* record;
+  const ResultSet* set;
+
+  [[nodiscard]] const Provenance& launch() const {
+    return record->earlier_launch ? *record->earlier_launch : set->provenance;
+  }
+};
+
+template <class KeyOf>
+std::vector<std::vector<Sourced>> group_in_order(const std::vector<Sourced>& records, KeyOf key_of) {
+  std::map<decltype(key_of(records.front())), std::size_t> places;
+  std::vector<std::vector<Sourced>> groups;
+  for (const Sourced& each : records) {
+    const auto [place, fresh] = places.try_emplace(key_of(each), groups.size());
+    if (fresh) groups.emplace_back();
+    groups[place->second].push_back(each);
+  }
+  return groups;
+}
+
+/// Virtual time does not depend on the machine.
+auto conditions_of(const Sourced& each) {
+  const Provenance& launch = each.launch();
+  const std::string_view processor = each.set->engine == "sim" ? std::string_view() : launch.processor;
+  return std::tuple_cat(std::tie(each.record->point.family, each.set->engine, each.set->settings, launch.version,
+                                 launch.commit, launch.mpi_library),
+                        std::tuple(processor));
+}
+
+/// How the point's own sites sat on the machine.
+std::pair<double, double> placement_of(const Sourced& each) {
+  const auto& figures = each.record->measurement.figures;
+  const auto figure = [&](const char* name) { return figures.contains(name) ? figures.at(name) : 0; };
+  return {figure("hosts"), figure("oversubscribed")};
+}
+
+/// Launches of several sizes share a section, unless they placed one N in two ways.
+std::vector<std::vector<Sourced>> split_by_placement(const std::vector<Sourced>& records) {
+  std::map<SiteId, std::pair<double, double>> placements;
+  const bool agree = std::ranges::all_of(records, [&](const Sourced& each) {
+    const auto placement = placement_of(each);
+    return placement.first == 0 ||
+           placements.try_emplace(each.record->point.sites, placement).first->second == placement;
+  });
+  if (agree) return {records};
+  std::map<const Provenance*, std::size_t> hosts;
+  return group_in_order(records, [&](const Sourced& each) {
+    const Provenance& launch = each.launch();
+    if (!hosts.contains(&launch)) hosts[&launch] = count_hosts(launch);
+    return std::tuple(hosts[&launch], launch.hosts.size(), launch.cores);
+  });
+}
+
+std::vector<const Measurement*> distinct_repetitions(const std::vector<Sourced>& records) {
+  std::multimap<int, const Measurement*> seen;
+  std::vector<const Measurement*> distinct;
+  for (const Sourced& each : records) {
+    const Measurement& measured = each.record->measurement;
+    const auto [first, last] = seen.equal_range(each.record->repetition);
+    const bool copy = std::any_of(first, last, [&](const auto& other) {
+      return other.second->status == measured.status && other.second->seconds == measured.seconds &&
+             other.second->figures == measured.figures;
+    });
+    if (copy) continue;
+    seen.emplace(each.record->repetition, &measured);
+    distinct.push_back(&measured);
+  }
+  return distinct;
+}
+
+void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitions) {
+  std::map<std::string_view, std::vector<double>> samples;
+  for (const Measurement* sample : row.samples) {
+    for (const auto& [name, figure] : sample->figures) samples[name].push_back(figure);
+  }
+  for (auto& [name, values] : samples) {
+    // A type of message that a repetition does not list was not sent in it.
+    if (name.starts_with("messages_per_cs.")) values.resize(row.samples.size());
+    row.figures.emplace_hint(row.figures.end(), name, median_of(std::move(values)));
+  }
+  // A median would hide the one repetition that matters.
+  for (const std::string name : {"clock_error_us", "missed"}) {
+    for (const Measurement* repetition : repetitions) {
+      const auto figure = repetition->figures.find(name);
+      if (figure != repetition->figures.end()) row.figures[name] = {std::max(row.figures[name].value, figure->second)};
+    }
+  }
+  const auto delay = row.value("sync_delay_us");
+  const auto hold = row.value("hold_us");
+  if (row.point.workload == "high" && delay && hold && *delay + *hold > 0 &&
+      !row.lost_in_clock_error("sync_delay_us")) {
+    row.figures["handoff_throughput_per_s"] = {1e6 / (*delay + *hold)};
+  }
+}
+
+Row make_row(const std::vector<Sourced>& records) {
+  const std::vector<const Measurement*> repetitions = distinct_repetitions(records);
+  const Measurement& worst = **std::ranges::max_element(repetitions, {}, &Measurement::status);
+  Row row{.point = records.front().record->point,
+          .status = worst.status,
+          .detail = worst.detail,
+          .repetitions = repetitions.size()};
+  for (const Measurement* repetition : repetitions) {
+    if (repetition->status == Status::ok) row.samples.push_back(repetition);
+    else if (repetition->status == worst.status) ++row.failures;
+  }
+  if (row.samples.empty()) row.samples = repetitions;
+  estimate_figures(row, repetitions);
+  return row;
+}
+
+/// Low load, then rising rates, then high load.
+std::tuple<int, double, std::string> load_order(const std::string& load) {
+  if (load == "low") return {0, 0, load};
+  if (load == "high") return {2, 0, load};
+  return {1, to_number(load.substr(0, load.find('/'))).value_or(0), load};
+}
+
+Section make_section(const std::vector<Sourced>& records) {
+  const Sourced& first = records.front();
+  Section section{.family = first.record->point.family, .engine = first.set->engine, .settings = first.set->settings};
+  for (const auto& launch : group_in_order(records, [](const Sourced& each) { return &each.launch(); })) {
+    const Provenance& provenance = launch.front().launch();
+    if (std::ranges::none_of(section.launches, [&](const Provenance* known) { return *known == provenance; })) {
+      section.launches.push_back(&provenance);
+    }
+  }
+  std::map<std::pair<SiteId, decltype(load_order(""))>, Contest> contests;
+  for (const auto& point : group_in_order(records, [](const Sourced& each) { return each.record->point; })) {
+    const PointKey& key = point.front().record->point;
+    const auto place = contests.try_emplace({key.sites, load_order(key.workload)}, Contest{key.sites, key.workload});
+    place.first->second.rows.push_back(make_row(point));
+  }
+  for (auto& [order, contest] : contests) {
+    rank(section, contest);
+    section.contests.push_back(std::move(contest));
+  }
+  return section;
+}
+
+}  // namespace
+
+const Estimate* Row::find(std::string_view figure) const {
+  const auto found = figures.find(figure);
+  return found == figures.end() ? nullptr : &found->second;
+}
+
+std::optional<double> Row::value(std::string_view figure) const {
+  const Estimate* estimate = find(figure);
+  return estimate != nullptr ? std::optional(estimate->value) : std::nullopt;
+}
+
+std::vector<double> Row::values(const std::string& figure) const {
+  std::vector<double> all;
+  for (const Measurement* sample : samples) {
+    if (sample->figures.contains(figure)) all.push_back(sample->figures.at(figure));
+  }
+  return all;
+}
+
+std::string Row::text(const std::string& name) const {
+  const auto& texts = samples.front()->texts;
+  return texts.contains(name) ? texts.at(name) : "";
+}
+
+bool Row::lost_in_clock_error(std::string_view figure) const {
+  const bool two_clocks = figure == "sync_delay_us" || figure == "detection_us" || figure == "recovery_us";
+  return two_clocks && value(figure) && value(figure) < value("clock_error_us");
+}
+
+std::optional<double> Row::message_time() const {
+  const double time = value("message_us").value_or(0) + value("added_delay_us").value_or(0);
+  return time > 0 ? std::optional(time) : std::nullopt;
+}
+
+bool Row::reenters() const {
+  return point.workload == "high" && value("requesters").value_or(point.sites) > 1 &&
+         value("handoff_share").value_or(1) < kLeastHandoffShare;
+}
+
+std::string Section::setting(const std::string& name) const { return settings.contains(name) ? settings.at(name) : ""; }
+
+std::vector<const Row*> Section::rows() const {
+  std::vector<const Row*> all;
+  for (const Contest& contest : contests) {
+    for (const Row& row : contest.rows) all.push_back(&row);
+  }
+  return all;
+}
+
+bool Section::has(std::string_view figure) const {
+  return std::ranges::any_of(rows(), [&](const Row* row) { return row->find(figure) != nullptr; });
+}
+
+std::size_t count_hosts(const Provenance& launch) {
+  return std::set<std::string_view>(launch.hosts.begin(), launch.hosts.end()).size();
+}
+
+std::vector<Section> summarise(std::span<const ResultSet> results) {
+  std::vector<Sourced> records;
+  for (const ResultSet& set : results) {
+    for (const Record& record : set.records) records.push_back({&record, &set});
+  }
+  std::vector<Section> sections;
+  for (const auto& alike : group_in_order(records, conditions_of)) {
+    for (const auto& placed_alike : split_by_placement(alike)) sections.push_back(make_section(placed_alike));
+  }
+  std::ranges::stable_sort(sections, std::greater{}, &Section::family);  // mutex before deadlock
+  return sections;
+}
+
+}  // namespace dmebench

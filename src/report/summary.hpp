@@ -1,0 +1,85 @@
+// From repetitions to rows, which every table, plot and comparison starts from.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/record.hpp"
+#include "report/statistics.hpp"
+
+namespace dmebench {
+
+enum class Standing : std::uint8_t { behind, tied, best };
+
+/// One point. It refers to the results that it was made from.
+struct Row {
+  PointKey point;
+  /// The worst of any repetition, with that repetition's detail and how many ended so.
+  Status status = Status::ok;
+  std::string detail;
+  std::size_t failures = 0;
+  std::size_t repetitions = 0;
+  /// The repetitions that give the figures: those that were ok, if any was.
+  std::vector<const Measurement*> samples;
+  std::map<std::string, Estimate, std::less<>> figures;
+  Standing standing = Standing::behind;
+
+  [[nodiscard]] const Estimate* find(std::string_view figure) const;
+  [[nodiscard]] std::optional<double> value(std::string_view figure) const;
+  /// The figure of each sample that has it.
+  [[nodiscard]] std::vector<double> values(const std::string& figure) const;
+  /// Empty if the first sample has none.
+  [[nodiscard]] std::string text(const std::string& name) const;
+
+  /// Whether the figure spans two clocks, and is smaller than the error between them.
+  [[nodiscard]] bool lost_in_clock_error(std::string_view figure) const;
+  /// The time of one message, added delay included.
+  [[nodiscard]] std::optional<double> message_time() const;
+  [[nodiscard]] bool flawed() const { return !text("flaw").empty(); }
+  [[nodiscard]] bool saturated() const { return value("saturated") >= 0.5; }
+  /// Whether much of the throughput comes from one site entering again while others want the lock.
+  [[nodiscard]] bool reenters() const;
+};
+
+struct Measure {
+  std::string figure;
+  std::string words;
+  bool higher_is_better = false;
+};
+
+/// The algorithms at one N and load, best first.
+struct Contest {
+  SiteId sites = 0;
+  std::string workload;
+  Measure measure;
+  std::vector<Row> rows;
+  /// False if the order might be noise: real timings with too few repetitions for intervals.
+  bool settled = true;
+};
+
+/// Results that may be compared: one family, engine, set of options, build and kind of machine.
+struct Section {
+  std::string family;
+  std::string engine;
+  Settings settings;
+  std::vector<const Provenance*> launches;
+  /// By N, then by load.
+  std::vector<Contest> contests;
+
+  /// Empty if it is not set.
+  [[nodiscard]] std::string setting(const std::string& name) const;
+  [[nodiscard]] std::vector<const Row*> rows() const;
+  [[nodiscard]] bool has(std::string_view figure) const;
+};
+
+/// A repetition that appears twice, as in a file and its copy, counts once.
+std::vector<Section> summarise(std::span<const ResultSet> results);
+
+std::size_t count_hosts(const Provenance& launch);
+
+}  // namespace dmebench

@@ -1,0 +1,28 @@
+#include "report/tables.hpp"
+
+#include "model/result_file.hpp"
+#include "report/csv.hpp"
+#include "report/section_grid.hpp"
+
+namespace dmebench {
+
+std::string format_grid(Grid grid, Format format) {
+  if (format == Format::markdown) return grid_markdown(grid);
+  return format == Format::latex ? grid_latex(grid) : grid_text(std::move(grid));
+}
+
+std::string format_sections(std::span<const Section> sections, const TableOptions& options) {
+  if (options.format == Format::csv) return sections_csv(sections, options.in_message_times);
+  std::string text;
+  for (const Section& section : sections) {
+    if (!text.empty()) text += '\n';
+    text += format_grid(section_grid(section, options.in_message_times), options.format);
+  }
+  return text;
+}
+
+std::string format_results(std::span<const ResultSet> results, const TableOptions& options) {
+  return options.format == Format::json ? result_json(results) : format_sections(summarise(results), options);
+}
+
+}  // namespace dmebench
