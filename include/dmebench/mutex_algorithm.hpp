@@ -23,6 +23,7 @@ class MutexLink : public Link {
     if (granted_) throw std::logic_error("it entered twice for one request");
     granted_ = true;
   }
+  [[nodiscard]] bool granted() const { return granted_; }
   [[nodiscard]] bool take_grant() { return std::exchange(granted_, false); }
 
  private:

@@ -102,6 +102,9 @@ class Experiment {
   virtual Measurement conclude(Ending ending) = 0;
 };
 
+/// The repetition that is run first and not recorded. An experiment may make it short.
+inline constexpr int kWarmUp = -1;
+
 struct Trial {
   int repetition = 0;
   /// Sites with the same number run on one host. Empty in the simulator.

@@ -14,6 +14,9 @@ inline constexpr SiteId kSelfLaunchedRanks = 256;
 inline constexpr std::uint64_t kEntries = 1'000'000'000;
 inline constexpr std::uint64_t kRepetitions = 10'000;
 inline constexpr std::uint64_t kPoints = 100'000;
+inline constexpr std::size_t kPlaces = 2000;
+/// Checking that every two quorums of a file meet takes a bit for each pair.
+inline constexpr SiteId kSitesInQuorumFile = 10'000;
 inline constexpr Duration kDuration = std::chrono::hours(1);
 inline constexpr std::uintmax_t kInputFileBytes = 256 << 20;
 

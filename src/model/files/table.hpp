@@ -28,7 +28,8 @@ struct TableRow {
   }
 };
 
-/// Rows separated by commas, semicolons or tabs. Empty rows and lines that start with '#' are left out.
+/// Cells separated by commas, semicolons, tabs or, failing those, spaces. Empty rows and lines that start with '#' are
+/// left out.
 class Table {
  public:
   explicit Table(const std::filesystem::path& path);
@@ -38,16 +39,21 @@ class Table {
   /// Finds the first row that has every `required` name, and drops it and any title above it. Case, and spaces or
   /// dashes for underscores, make no difference. An InputError names a column that is missing or doubled.
   void use_header(const std::vector<std::string>& required);
+  /// The same, but says false and changes nothing if no row has them all.
+  bool try_header(const std::vector<std::string>& required);
   /// After use_header().
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
 
   [[nodiscard]] const std::vector<TableRow>& rows() const { return rows_; }
+  [[nodiscard]] const TableRow& header() const { return header_; }
+  [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   /// "file:line", to start an error with.
   [[nodiscard]] std::string where(const TableRow& row) const;
 
  private:
   std::string name_;
+  char separator_;
   TableRow header_;
   std::vector<TableRow> rows_;
 };

@@ -1,0 +1,154 @@
+#include "model/files/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace dmebench {
+namespace {
+
+/// The line without its quoted parts, and without the blanks that pad a comma, a semicolon or its ends.
+std::string skeleton(std::string_view line) {
+  std::string bare;
+  bool quoted = false;
+  for (const char letter : trim(line)) {
+    if (letter == '"') quoted = !quoted;
+    if (quoted || letter == ' ') continue;
+    if (letter == '\t' && (bare.ends_with(',') || bare.ends_with(';'))) continue;
+    while ((letter == ',' || letter == ';') && bare.ends_with('\t')) bare.pop_back();
+    bare += letter;
+  }
+  return bare;
+}
+
+/// Commas also turn up in titles and as decimal marks, so a tab or semicolon on most lines outranks them.
+char find_separator(std::string_view text) {
+  constexpr std::size_t kSample = 1 << 16;
+  std::vector<std::string> lines;
+  for (const std::string& line : split(text.substr(0, kSample), "\n")) {
+    if (!line.starts_with('#')) lines.push_back(skeleton(line));
+  }
+  const auto lines_with = [&](char mark) {
+    return std::ranges::count_if(lines, [&](const std::string& line) { return line.find(mark) != std::string::npos; });
+  };
+  const char rival = lines_with('\t') >= lines_with(';') ? '\t' : ';';
+  const auto commas = lines_with(',');
+  if (lines_with(rival) > (commas == 0 ? 0 : std::max<std::ptrdiff_t>(1, commas / 2))) return rival;
+  return commas > 0 ? ',' : ' ';
+}
+
+class RowParser {
+ public:
+  RowParser(std::string_view name, std::string_view text, char separator)
+      : name_(name), rest_(text), separator_(separator) {}
+
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+
+  TableRow next() {
+    TableRow row{.line = line_};
+    skip_padding();
+    if (rest_.starts_with('#')) take_until("\n");
+    else row.cells.push_back(cell());
+    while (!rest_.empty() && take_letter() != '\n') row.cells.push_back(cell());
+    ++line_;
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    return row;
+  }
+
+ private:
+  char take_letter() {
+    const char letter = rest_.front();
+    rest_.remove_prefix(1);
+    return letter;
+  }
+  std::string_view take_until(std::string_view stops) {
+    const std::string_view taken = rest_.substr(0, rest_.find_first_of(stops));
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+  void skip_padding() {
+    while (rest_.starts_with(' ') || (rest_.starts_with('\t') && separator_ != '\t')) take_letter();
+  }
+
+  std::string cell() {
+    skip_padding();
+    const std::size_t opened_on = line_;
+    std::string text;
+    for (bool first = true; rest_.starts_with('"'); first = false) {  // a doubled quote closes and opens again
+      if (!first) text += '"';
+      take_letter();
+      const std::string_view quoted = take_until("\"");
+      if (rest_.empty()) throw InputError("{}:{}: a quote is opened and never closed", name_, opened_on);
+      take_letter();
+      line_ += std::ranges::count(quoted, '\n');
+      text += quoted;
+    }
+    text += take_until(std::string{separator_, '\n'});
+    return std::string(trim(text));
+  }
+
+  std::string_view name_;
+  std::string_view rest_;
+  char separator_;
+  std::size_t line_ = 1;
+};
+
+std::string column_key(std::string_view heading) {
+  return fmt::to_string(fmt::join(split(lower_case(heading), " -_"), ""));
+}
+
+std::ptrdiff_t count_columns(const TableRow& row, std::string_view name) {
+  return std::ranges::count(row.cells, column_key(name), column_key);
+}
+
+}  // namespace
+
+Table::Table(const std::filesystem::path& path) : Table(path.string(), read_text_file(path)) {}
+
+Table::Table(std::string name, std::string_view text) : name_(std::move(name)), separator_(find_separator(text)) {
+  for (RowParser parser(name_, text, separator_); !parser.at_end();) {
+    TableRow row = parser.next();
+    if (!row.cells.empty()) rows_.push_back(std::move(row));
+  }
+  if (rows_.empty()) throw InputError("{}: the file has no rows", name_);
+}
+
+bool Table::try_header(const std::vector<std::string>& required) {
+  const auto header = std::ranges::find_if(rows_, [&](const TableRow& row) {
+    return std::ranges::all_of(required, [&](const std::string& name) { return count_columns(row, name) > 0; });
+  });
+  if (header == rows_.end()) return false;
+  header_ = std::move(*header);
+  rows_.erase(rows_.begin(), header + 1);
+  // Files that were joined end to end repeat their header.
+  std::erase_if(rows_, [&](const TableRow& row) { return row.cells == header_.cells; });
+  for (const std::string& name : required) std::ignore = column(name);
+  return true;
+}
+
+void Table::use_header(const std::vector<std::string>& required) {
+  if (try_header(required)) return;
+  const auto names_in = [&](const TableRow& row) {
+    return std::ranges::count_if(required, [&](const std::string& name) { return count_columns(row, name) > 0; });
+  };
+  const TableRow& nearest = *std::ranges::max_element(rows_, {}, names_in);
+  const auto missing =
+      std::ranges::find_if(required, [&](const std::string& name) { return count_columns(nearest, name) == 0; });
+  throw InputError("{}: the column '{}' is missing; the header must name {}", where(nearest), *missing,
+                   fmt::join(required, ", "));
+}
+
+std::optional<std::size_t> Table::column(std::string_view name) const {
+  if (count_columns(header_, name) > 1) throw InputError("{}: there are two '{}' columns", where(header_), name);
+  const auto match = std::ranges::find(header_.cells, column_key(name), column_key);
+  if (match == header_.cells.end()) return std::nullopt;
+  return match - header_.cells.begin();
+}
+
+std::string Table::where(const TableRow& row) const { return fmt::format("{}:{}", name_, row.line); }
+
+}  // namespace dmebench

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "dmebench/messages.hpp"
+
+namespace dmebench {
+
+enum class Phase : std::uint8_t { warming, measuring, stopping, over };
+
+/// What a site knows of the latest exit. It rides at the front of every protocol message and on nothing else, so
+/// under a safe algorithm each entrant holds the baton of the exit just before its own.
+struct Baton {
+  static constexpr std::uint16_t kTooManyHops = std::numeric_limits<std::uint16_t>::max();
+
+  /// The highest entry number known to be finished.
+  std::uint64_t number = 0;
+  Duration exit_time{};
+  /// When the latest of the requests served so far was made.
+  Duration latest_request{};
+  /// The requesters that have passed the present phase.
+  std::uint32_t requesters_passed = 0;
+  /// The fewest messages on a causal path from that exit.
+  std::uint16_t hops = 0;
+  Phase phase = Phase::warming;
+  /// Of the message that carries it. It fills what would be padding.
+  MessageType type = 0;
+
+  void learn(const Baton& heard) {
+    if (heard.number < number) return;
+    const auto hops_to_here = static_cast<std::uint16_t>(std::min<int>(heard.hops + 1, kTooManyHops));
+    if (heard.number > number) {
+      *this = heard;
+      hops = hops_to_here;
+    } else {
+      hops = std::min(hops, hops_to_here);
+    }
+  }
+};
+
+}  // namespace dmebench

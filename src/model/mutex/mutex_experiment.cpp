@@ -1,0 +1,58 @@
+#include "model/mutex/mutex_experiment.hpp"
+
+#include "model/message_queue.hpp"
+#include "model/mutex/metrics.hpp"
+#include "model/mutex/mutex_site.hpp"
+
+namespace dmebench {
+namespace {
+
+class CountingLink final : public MutexLink {
+ public:
+  using MutexLink::MutexLink;
+  double sent = 0;
+
+ private:
+  void transmit(SiteId /*to*/, MessageType /*type*/, Writer& /*draft*/) override { ++sent; }
+};
+
+}  // namespace
+
+MutexExperiment::MutexExperiment(MutexPlan plan) : plan_(std::move(plan)), loads_(plan_) {
+  tally_.messages_by_type.resize(plan_.algorithm->message_names.size());
+}
+
+Duration MutexExperiment::patience() const {
+  // A request and a token may each cross every site before anyone enters.
+  const auto crossing = std::min<std::chrono::duration<double>>(plan_.network.longest_delay() * (2.0 * sites() + 8),
+                                                                std::chrono::days(1000));
+  return std::chrono::milliseconds(600) + 2 * plan_.hold + std::chrono::duration_cast<Duration>(crossing);
+}
+
+/// Sizes up one site, and takes the others to be like it.
+double MutexExperiment::memory_estimate() const {
+  constexpr double kAroundEachSite = 1200;
+  CountingLink link(sites() - 1, plan_.setup);
+  Writer state;
+  try {
+    const std::unique_ptr<MutexAlgorithm> algorithm = plan_.algorithm->make(link);
+    algorithm->save(state);
+    algorithm->request();
+  } catch (const std::logic_error&) {
+    return 0;  // the run will fail in the same way, and name the algorithm
+  } catch (const std::runtime_error&) {
+    return 0;
+  }
+  const double at_once = plan_.load.kind == LoadKind::low ? 1 : static_cast<double>(plan_.requesters.size());
+  // A site's state may come to be copied into a token and a draft, and a broadcaster's to hold a bit for each site.
+  const double each_site = kAroundEachSite + (3 * static_cast<double>(state.bytes().size())) + (link.sent / 4);
+  return (sites() * each_site) + (at_once * link.sent * MessageQueue::kBytesPerMessage);
+}
+
+std::unique_ptr<SiteProgram> MutexExperiment::make_site(SiteId site, Host& host) {
+  return std::make_unique<MutexSite>(site, plan_, loads_.make(site), host, tally_);
+}
+
+Measurement MutexExperiment::conclude(Ending ending) { return measure(plan_, tally_, ending); }
+
+}  // namespace dmebench

@@ -1,0 +1,22 @@
+#include "model/mutex/tracer.hpp"
+
+namespace dmebench {
+
+void Tracer::mark(EventKind kind, Duration time, std::string label) {
+  if (!cause_) cause_ = events_->size();
+  events_->push_back({.kind = kind, .site = self_, .time = time, .label = std::move(label)});
+}
+
+void Tracer::message(EventKind kind, Duration time, SiteId peer, MessageType type, Bytes payload) {
+  mark(kind, time, algorithm_->message_names.at(type));
+  TraceEvent& event = events_->back();
+  event.peer = peer;
+  event.message = (kind == EventKind::send ? sent_ : received_)[peer]++;
+  event.contents = algorithm_->message_fields(type, payload);
+}
+
+void Tracer::settle(std::vector<Field> state) {
+  if (cause_) (*events_)[*std::exchange(cause_, std::nullopt)].state = std::move(state);
+}
+
+}  // namespace dmebench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "dmebench/mutex_algorithm.hpp"
+#include "model/trace.hpp"
+
+namespace dmebench {
+
+/// Writes one site's events into a trace.
+class Tracer {
+ public:
+  Tracer(TraceEvents& events, const MutexInfo& algorithm, SiteId self)
+      : events_(&events), algorithm_(&algorithm), self_(self) {}
+
+  void mark(EventKind kind, Duration time, std::string label = {});
+  /// Channels are FIFO, so both ends give a message the same number by counting.
+  void message(EventKind kind, Duration time, SiteId peer, MessageType type, Bytes payload);
+  /// Gives the state to the event that set off the handlers that have just run.
+  void settle(std::vector<Field> state);
+
+ private:
+  TraceEvents* events_;
+  const MutexInfo* algorithm_;
+  SiteId self_;
+  std::map<SiteId, std::uint32_t> sent_;
+  std::map<SiteId, std::uint32_t> received_;
+  std::optional<std::size_t> cause_;
+};
+
+}  // namespace dmebench
