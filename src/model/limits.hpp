@@ -11,6 +11,11 @@ namespace dmebench::limits {
 inline constexpr SiteId kSites = 1 << 20;
 /// Past this, mpirun takes minutes to start on one machine, so the program does not start it unasked.
 inline constexpr SiteId kSelfLaunchedRanks = 256;
+/// The checker has one bit for the goal of each site.
+inline constexpr SiteId kCheckedSites = 32;
+/// In a scenario or a diagram.
+inline constexpr SiteId kDrawnSites = 64;
+inline constexpr std::size_t kDrawnEvents = 200'000;
 inline constexpr std::uint64_t kEntries = 1'000'000'000;
 inline constexpr std::uint64_t kRepetitions = 10'000;
 inline constexpr std::uint64_t kPoints = 100'000;

@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "engines/check/mutex_model.hpp"
+#include "model/files/output_file.hpp"
+#include "model/interrupt.hpp"
+#include "model/limits.hpp"
+#include "model/machine.hpp"
+#include "model/mutex/catalogue.hpp"
+#include "model/mutex/setup_options.hpp"
+#include "model/text.hpp"
+
+namespace dmebench {
+namespace {
+
+constexpr std::string_view kRow = "{:<28} {:>5} {:>12} {:>8}  {:<15} {}\n";
+
+std::string title_of(const MutexInfo& algorithm) {
+  return algorithm.name + (algorithm.flaw.empty() ? "" : " (flawed)");
+}
+
+void print_row(const MutexCheck& check, const MutexFindings& findings) {
+  const SearchResult& result = findings.search;
+  const std::optional<bool> ordered = findings.timestamp_order;
+  const std::string why = result.verdict == Verdict::incomplete ? ": " + result.reason : "";
+  fmt::print(kRow, title_of(*check.algorithm), check.setup.sites, result.states,
+             fmt::format("{:.2f}", result.cpu_seconds), ordered ? (*ordered ? "yes" : "no") : "-",
+             (result.verdict == Verdict::failed ? "error" : describe(result.verdict)) + why);
+  std::fflush(stdout);
+}
+
+std::string heading_of(const MutexCheck& check, const MutexFindings& findings) {
+  std::string heading = fmt::format("{} on {} sites: {}.", title_of(*check.algorithm), check.setup.sites,  //
+                                    findings.failure);
+  if (check.search.reorder && check.algorithm->needs_fifo) heading += "\nIt needs FIFO channels, and had none.";
+  return heading;
+}
+
+std::string in_words(const MutexCheck& check, const MutexFindings& findings) {
+  std::string text = fmt::format("\n{}\n", heading_of(check, findings));
+  const std::size_t steps = findings.search.counterexample.size();
+  if (steps > 0) text += "A shortest way there:\n";
+  for (std::size_t index = 0; index < steps; ++index) {
+    const std::string& effects = findings.effects.at(index);
+    text += fmt::format("{:>4}. {}{}{}\n", index + 1, format_step(findings.counterexample.steps[index]),
+                        effects.empty() ? "" : ": ", effects);
+  }
+  return text;
+}
+
+class CheckCommand final : public Command {
+ public:
+  [[nodiscard]] CommandHelp help() const override {
+    return {"check", "Check algorithms in every interleaving, on a few sites",
+            "  dmebench check -a all -n 3\n"
+            "  dmebench check -a ricart-agrawala,suzuki-kasami -n 2 --entries 2 --reorder\n"
+            "  dmebench check -a maekawa-basic -n 3 --out deadlock.scenario"};
+  }
+
+  std::vector<Option> options() override {
+    return {
+        {"-a,--algorithms", "NAMES", "Names with commas between, or `all` (the default)", &algorithms_},
+        {"-n,--sites", "N", "The number of sites, or a list of them (default 3)", &sites_},
+        {"--entries", "K", "The most requests that each site makes (default 1)", &entries_},
+        {"--requesters", "SITES", "Only these sites request, such as 0-2 (default all)", &requesters_},
+        {"--reorder", "", "Let messages overtake each other on a channel", &reorder_},
+        {"--quorums", "auto|grid|FILE", "The quorums, for algorithms that use them", &quorums_},
+        {"--tree", "binary|line|star|FILE", "The tree, for algorithms that use one", &tree_},
+        {"--groups", "G", "Split the sites into G even groups, for `cohort` (default 2)", &groups_},
+        {"--cohort-bound", "K", "The most entries by one group while another waits", &cohort_bound_},
+        {"--time-budget", "TIME", "Give up on a search after this long (default 60s)", &time_budget_},
+        {"--memory-budget", "MIB", "Give up on a search past this many MiB (default half of free memory)",
+         &memory_budget_},
+        {"--out", "FILE", "Save the first counterexample as a scenario", &out_},
+        {"--overwrite", "", "Replace the --out file if it exists", &overwrite_},
+    };
+  }
+
+  Exit run() override {
+    const std::vector<MutexCheck> checks = plan();
+    if (out_) check_output_path(*out_, overwrite_);
+    catch_interrupts();
+    fmt::print("Requests by each site: up to {}. Channels: {}.\n\n", std::ranges::max(checks.front().entries),
+               reorder_ ? "any order" : "FIFO");
+    fmt::print(kRow, "algorithm", "sites", "states", "cpu_s", "timestamp order", "result");
+    std::string failures;
+    std::string scenario;
+    bool incomplete = false;
+    for (const MutexCheck& check : checks) {
+      const MutexFindings findings = check_mutex(check);
+      print_row(check, findings);
+      if (findings.search.verdict == Verdict::incomplete) incomplete = true;
+      else if (findings.search.verdict != Verdict::passed) failures += in_words(check, findings);
+      if (scenario.empty() && !findings.counterexample.steps.empty()) {
+        scenario = format_scenario(findings.counterexample, heading_of(check, findings), findings.effects);
+      }
+      if (incomplete && interrupted()) break;
+    }
+    fmt::print("{}", failures);
+    std::fflush(stdout);
+    if (incomplete && !interrupted()) {
+      fmt::print(stderr, "An incomplete search proves nothing. Raise --time-budget or --memory-budget, or lower -n.\n");
+    }
+    if (out_) save(scenario);
+    if (!failures.empty()) return Exit::property_failed;
+    return incomplete ? Exit::incomplete : Exit::fine;
+  }
+
+ private:
+  [[nodiscard]] std::vector<MutexCheck> plan() const {
+    const SetupOptions setups(quorums_, tree_, cohort_bound_);
+    const std::vector<SiteId> sizes = parse_site_list(sites_.value_or(std::to_string(setups.file_sites().value_or(3))),
+                                                      "--sites", 1, limits::kCheckedSites);
+    const auto groups = static_cast<SiteId>(parse_count(groups_.value_or("2"), "--groups", 1, limits::kCheckedSites));
+    const SearchOptions search = search_options();
+    std::vector<MutexCheck> checks;
+    for (const MutexInfo* algorithm : select_mutexes(algorithms_.value_or("all"))) {
+      if (algorithm->kind == MutexClass::one_sided) {
+        throw InputError("{} sends no messages, so `check` cannot run it", algorithm->name);
+      }
+      for (const SiteId sites : sizes) {
+        Setup setup = setups.make_setup(*algorithm, sites);
+        for (SiteId site = 0; site < sites; ++site) setup.groups.push_back(site * std::min(groups, sites) / sites);
+        checks.push_back({algorithm, std::move(setup), entries_by_site(sites), search});
+      }
+    }
+    return checks;
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> entries_by_site(SiteId sites) const {
+    const auto most = static_cast<std::uint32_t>(parse_count(entries_.value_or("1"), "--entries", 1, limits::kEntries));
+    std::vector<std::uint32_t> entries(sites, requesters_ ? 0 : most);
+    if (!requesters_) return entries;
+    for (const SiteId site : parse_site_list(*requesters_, "--requesters", 0, sites - 1)) entries[site] = most;
+    return entries;
+  }
+
+  [[nodiscard]] SearchOptions search_options() const {
+    constexpr double kMebibyte = 1 << 20;
+    const auto free_mebibytes = static_cast<std::uint64_t>(available_memory() / kMebibyte);
+    const std::uint64_t mebibytes =
+        memory_budget_ ? parse_count(*memory_budget_, "--memory-budget (MiB)", 1, free_mebibytes) : free_mebibytes / 2;
+    return {.reorder = reorder_,
+            .time_budget = parse_duration(time_budget_.value_or("60s"), "--time-budget"),
+            .memory_budget = static_cast<double>(mebibytes) * kMebibyte};
+  }
+
+  void save(const std::string& scenario) const {
+    if (scenario.empty()) {
+      fmt::print(stderr, "There is no counterexample, so {} was not written.\n", *out_);
+      return;
+    }
+    write_output_file(*out_, scenario, overwrite_);
+    fmt::print(stderr, "Wrote {}. `dmebench trace --scenario` draws it.\n", *out_);
+  }
+
+  OptionText algorithms_, sites_, entries_, requesters_, quorums_, tree_, groups_, cohort_bound_;
+  OptionText time_budget_, memory_budget_, out_;
+  bool reorder_ = false;
+  bool overwrite_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace dmebench

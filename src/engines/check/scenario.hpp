@@ -1,0 +1,48 @@
+// A run of a mutex algorithm, written out step by step. docs/checking.md gives the file format.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dmebench/mutex_algorithm.hpp"
+
+namespace dmebench {
+
+/// The checker's actions are numbered by the first three.
+enum class Verb : std::uint8_t { starts, requests, leaves, receives, settle, finish };
+
+struct ScenarioStep {
+  Verb verb = Verb::finish;
+  SiteId site = 0;
+  /// For `receives`. An empty type or contents matches any.
+  SiteId from = 0;
+  std::string type;
+  std::string contents;
+  /// In the file, if it came from one.
+  std::size_t line = 0;
+};
+
+struct Scenario {
+  /// Stands for the file in messages.
+  std::string name;
+  /// Empty if the file leaves the choice to the user.
+  std::string algorithm;
+  /// Quorums and the tree are empty unless the file gives them.
+  Setup setup;
+  bool reorder = false;
+  std::vector<ScenarioStep> steps;
+};
+
+/// An InputError names the line that is wrong.
+Scenario parse_scenario(std::string name, std::string_view text);
+Scenario read_scenario(const std::filesystem::path& path);
+
+/// "site 1 receives Request from site 0"
+std::string format_step(const ScenarioStep& step);
+/// `remarks` has a comment for each step, and `heading` is one for the whole.
+std::string format_scenario(const Scenario& scenario, std::string_view heading,
+                            const std::vector<std::string>& remarks);
+
+}  // namespace dmebench
