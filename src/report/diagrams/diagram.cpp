@@ -1,0 +1,28 @@
+#include "report/diagrams/diagram.hpp"
+
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "report/diagrams/writers.hpp"
+
+namespace dmebench {
+
+DiagramFormat diagram_format(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".html") return DiagramFormat::html;
+  if (extension == ".svg") return DiagramFormat::svg;
+  if (extension == ".json") return DiagramFormat::perfetto;
+  throw InputError("{}: a diagram's name must end in .html, .svg or .json", path.string());
+}
+
+std::string draw_diagram(const Diagram& diagram, DiagramFormat format) {
+  if (diagram.events.size() > limits::kDrawnEvents) {
+    throw InputError("the run has {} events, and a diagram holds at most {}; trace a shorter one",
+                     diagram.events.size(), limits::kDrawnEvents);
+  }
+  const Timeline timeline = order_by_cause(diagram.events, diagram.sites);
+  if (format == DiagramFormat::perfetto) return perfetto_json(diagram, timeline);
+  return format == DiagramFormat::svg ? slide_svg(diagram, timeline) : stepping_page(diagram, timeline);
+}
+
+}  // namespace dmebench

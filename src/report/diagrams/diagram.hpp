@@ -1,0 +1,49 @@
+// Space-time diagrams: a line for each site, and an arrow for each message.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "model/trace.hpp"
+
+namespace dmebench {
+
+/// Another picture to show under the diagram, such as a wait-for graph. Perfetto's format has no place for it.
+struct Panel {
+  std::string title;
+  /// An <svg> element of this size. It goes in as it is, so any text in it must be escaped already.
+  std::string svg;
+  double width = 0;
+  double height = 0;
+};
+
+struct Diagram {
+  std::string algorithm;
+  /// What is wrong with the algorithm, if it is flawed on purpose.
+  std::string flaw;
+  /// Where the events come from: "simulated, high load".
+  std::string source;
+  /// What went wrong in this run, if anything did.
+  std::string failure;
+  SiteId sites = 0;
+  TraceEvents events;
+  /// False if the events' times only give their order.
+  bool timed = true;
+  /// What the time from `enter` to `leave` is called.
+  std::string inside = "critical section";
+  std::vector<Panel> panels;
+
+  [[nodiscard]] std::string title() const {
+    return algorithm + (flaw.empty() ? "" : " (flawed on purpose: " + flaw + ")");
+  }
+};
+
+enum class DiagramFormat : std::uint8_t { html, svg, perfetto };
+
+/// By the file's extension. An InputError if it is none of .html, .svg and .json.
+DiagramFormat diagram_format(const std::filesystem::path& path);
+/// The whole file. An InputError if there are too many events to draw.
+std::string draw_diagram(const Diagram& diagram, DiagramFormat format);
+
+}  // namespace dmebench
