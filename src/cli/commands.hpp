@@ -8,12 +8,14 @@
 namespace dmebench {
 
 std::unique_ptr<Command> list_command();
+std::unique_ptr<Command> mutex_command();
 std::unique_ptr<Command> check_command();
 
 /// In the order of --help.
 inline std::vector<std::unique_ptr<Command>> all_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(list_command());
+  commands.push_back(mutex_command());
   commands.push_back(check_command());
   return commands;
 }

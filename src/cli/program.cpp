@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "engines/mpi/launcher.hpp"
 #include "model/build_info.hpp"
 
 namespace dmebench {
@@ -50,8 +51,13 @@ int run_program(int argc, char** argv) {
   try {
     return static_cast<int>(dispatch(argc, argv));
   } catch (const InputError& error) {
+    // Every rank has the same error. If the others failed too, the launcher might kill the first before it spoke.
+    if (current_launch().value_or(Launch{}).rank != 0) return static_cast<int>(Exit::fine);
     fmt::print(stderr, "dmebench: {}\n", error.what());
     return static_cast<int>(Exit::bad_input);
+  } catch (const std::bad_alloc&) {
+    fmt::print(stderr, "dmebench: out of memory\n");
+    return static_cast<int>(Exit::incomplete);
   }
 }
 

@@ -19,7 +19,6 @@ class RttTable {
   [[nodiscard]] const std::vector<std::string>& places() const { return places_; }
   /// Keeps only these places, in this order. A place may be named more than once.
   void choose(const std::vector<std::string>& names);
-  [[nodiscard]] std::size_t chosen_count() const { return chosen_.size(); }
 
   /// Gives the sites the chosen places: the first ones, or all in even blocks. An InputError names a pair in use
   /// that has no figure in either direction.

@@ -1,0 +1,32 @@
+// Gets an engine for some points: the simulator, the ranks of this launch, or ranks started for the purpose.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "engines/mpi/placement.hpp"
+#include "model/engine.hpp"
+
+namespace dmebench {
+
+struct Job {
+  std::vector<Point> points;
+  /// Ranks that read different input files would run different points, so they compare this.
+  Settings settings;
+  Placement placement = Placement::pack;
+  /// Throws if the output cannot be written. Called once, before any ranks are started or timed.
+  std::function<void()> check_output;
+  /// Called in one process only.
+  std::function<Exit(Engine&, std::span<const Point>)> direct;
+};
+
+/// Says whether the text of --engine asks for the simulator.
+bool is_simulated(const OptionText& engine);
+
+/// `plan` is called in every process. It is given the number of ranks, if a launcher has fixed it.
+Exit run_job(bool simulated, const std::function<Job(std::optional<int> ranks)>& plan);
+
+}  // namespace dmebench

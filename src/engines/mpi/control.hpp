@@ -1,0 +1,41 @@
+// The harness's own messages, between the director at site 0 and the other ranks.
+#pragma once
+
+#include <cstdint>
+
+#include "model/clock_model.hpp"
+#include "model/experiment.hpp"
+
+namespace dmebench {
+
+struct Prepare {
+  std::uint64_t point = 0;
+  int repetition = 0;
+  ClockModel clock;
+};
+
+struct QuietSignal {
+  SiteId to = 0;
+  std::uint64_t value = 0;
+};
+
+enum class Stage : std::uint8_t {
+  running,
+  /// Alarms are off, and protocol messages are still delivered.
+  draining,
+  /// Messages are received and thrown away.
+  discarding,
+};
+
+/// The answer to a poll. Each channel has a random weight, which a send adds to a balance and a receipt takes away.
+/// The sites' balances sum to zero only if every channel is empty (Mattern's vector counters, hashed to one word).
+struct Counts {
+  std::uint64_t protocol_balance = 0;
+  std::uint64_t other_balance = 0;
+  Pulse pulse;
+  bool interrupted = false;
+
+  std::uint64_t& balance(Traffic traffic) { return traffic == Traffic::protocol ? protocol_balance : other_balance; }
+};
+
+}  // namespace dmebench

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "model/error.hpp"
+
+namespace dmebench {
+
+/// What mpirun, mpiexec or srun has told this process.
+struct Launch {
+  int rank = 0;
+  /// 0 if the launcher does not say.
+  int size = 0;
+};
+
+/// Nothing if no launcher started this process.
+std::optional<Launch> current_launch();
+
+/// Runs this same command line on `ranks` ranks, and passes interrupts on to them.
+Exit relaunch(int ranks);
+
+/// Says whether a person is watching standard error, which a launcher may be relaying through a pipe.
+bool errors_reach_a_terminal();
+
+}  // namespace dmebench

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "dmebench/codec.hpp"
+#include "engines/mpi/doorbells.hpp"
+#include "engines/mpi/wait.hpp"
+
+namespace dmebench {
+
+/// An MPI tag's low bits. Only the first two are an algorithm's messages.
+enum class Tag : std::uint8_t {
+  protocol = 1,
+  background,
+  signal,
+  // From the director.
+  synchronise,
+  prepare,
+  go,
+  poll,
+  quiet_signal,
+  collect,
+  quit,
+  // To the director.
+  ready,
+  signal_when_quiet,
+  finish,
+  failure,
+  counts,
+  findings,
+  /// Says that the next message is too large for a posted receive, and comes on its own communicator.
+  announcement,
+};
+
+struct Letter {
+  SiteId from;
+  Tag tag;
+  Bytes body;
+
+  template <class T>
+  [[nodiscard]] T read() const {
+    Reader reader(body);
+    return decode<T>(reader);
+  }
+};
+
+/// Point-to-point messages between sites, in order on each channel. No call blocks, and none allocates once warm.
+class Mailbox {
+ public:
+  /// Collective.
+  Mailbox(const Topology& topology, const Doorbells& bells);
+  Mailbox(const Mailbox&) = delete;
+  Mailbox& operator=(const Mailbox&) = delete;
+  ~Mailbox();
+
+  /// Rings are for ranks that may be asleep. One that has a core of its own finds its mail sooner without.
+  void set_ringing(bool ringing) { ringing_ = ringing; }
+
+  void send(SiteId to, Tag tag, Bytes body, Bytes trailer = {});
+  template <class T>
+  void send_value(SiteId to, Tag tag, const T& value) {
+    scratch_.reset();
+    encode(scratch_, value);
+    send(to, tag, scratch_.bytes());
+  }
+
+  /// The next message, if one has come. It is good until the next call.
+  std::optional<Letter> receive();
+
+  /// Says whether MPI needs more calls from this rank to finish a send or a large receive. It must not sleep till then.
+  [[nodiscard]] bool busy() const { return unfinished_ > 0 || large_.request != MPI_REQUEST_NULL; }
+  void advance_sends();
+  void flush();
+
+ private:
+  struct Parcel {
+    Writer bytes;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+  struct LargeLetter {
+    MPI_Request request = MPI_REQUEST_NULL;
+    SiteId from = 0;
+    Tag tag{};
+    std::vector<std::byte> body;
+  };
+
+  void start_send(int rank, int tag, MPI_Comm communicator, Bytes body, Bytes trailer);
+  std::optional<Letter> receive_large();
+
+  const Topology* topology_;
+  const Doorbells* bells_;
+  bool ringing_ = true;
+  Communicator ordinary_;
+  Communicator bulk_;
+
+  /// Persistent receives, which MPI matches in the order that they were started.
+  std::vector<MPI_Request> receives_;
+  std::vector<std::byte> slots_;
+  std::size_t next_ = 0;
+  bool next_is_used_ = false;
+  LargeLetter large_;
+
+  /// The first `unfinished_` are still being sent.
+  std::vector<Parcel> parcels_;
+  std::size_t unfinished_ = 0;
+  Writer scratch_;
+};
+
+}  // namespace dmebench

@@ -1,0 +1,122 @@
+#include "engines/mpi/mpi_engine.hpp"
+
+#include "engines/mpi/clock_keeper.hpp"
+#include "engines/mpi/site_runner.hpp"
+#include "model/text.hpp"
+
+namespace dmebench {
+namespace {
+
+class MpiEngine final : public Engine {
+ public:
+  MpiEngine(const World& world, std::span<const Point> points, Placement placement)
+      : points_(points),
+        topology_(world, placement),
+        bells_(world, topology_),
+        mailbox_(topology_, bells_),
+        echo_(topology_),
+        waiter_(topology_, bells_, mailbox_),
+        clocks_(topology_, mailbox_, echo_) {
+    let_mpi_yield(false);
+  }
+
+  ~MpiEngine() override {
+    for (SiteId site = 1; topology_.self() == 0 && site < topology_.size(); ++site) mailbox_.send(site, Tag::quit, {});
+    let_mpi_yield(topology_.crowded(topology_.self(), topology_.size()));
+  }
+
+  std::optional<Outcome> run(std::size_t point, int repetition) override {
+    const SiteId sites = points_[point].key.sites;
+    clocks_.refresh(sites);
+    for (SiteId site = 1; site < sites; ++site) {
+      mailbox_.send_value(site, Tag::prepare, Prepare{point, repetition, clocks_.model_of(site)});
+    }
+    std::unique_ptr<Experiment> experiment = join(point, repetition);
+    Director director(*experiment, mailbox_);
+    SiteRunner runner(*experiment, 0, {}, mailbox_, waiter_, &director);
+    for (SiteId ready = 1; ready < sites; ++ready) waiter_.await_letter();
+    const double message_us = sites > 1 ? echo_.time_message(sites - 1) : 0;
+
+    const Duration origin = local_time();
+    for (SiteId site = 0; site < sites; ++site) mailbox_.send_value(site, Tag::go, origin);
+    waiter_.open();
+    runner.run();
+    const Duration clock_error = clocks_.error_bound(sites);
+    collect(*experiment);
+
+    std::optional<Outcome> outcome = conclude(std::move(experiment), director.ending(), director.failure());
+    if (!outcome) return outcome;
+    std::map<std::string, double>& figures = outcome->measurement.figures;
+    if (sites > 1) figures["message_us"] = message_us;
+    figures["added_delay_us"] = microseconds(outcome->experiment->network().mean_delay());
+    figures["clock_error_us"] = microseconds(clock_error);
+    figures["oversubscribed"] = topology_.crowded_anywhere(sites) ? 1 : 0;
+    figures["hosts"] = topology_.host_count(sites);
+    return outcome;
+  }
+
+  [[nodiscard]] Provenance provenance() const override {
+    Provenance provenance = local_provenance();
+    provenance.mpi_library = mpi_library();
+    provenance.hosts = topology_.host_names();
+    provenance.cores = topology_.core_count();
+    return provenance;
+  }
+
+  /// What every rank but the first does.
+  void follow() {
+    for (Letter order = waiter_.await_letter(); order.tag != Tag::quit; order = waiter_.await_letter()) {
+      if (order.tag == Tag::synchronise) echo_.answer_clock();
+      else take_part(order.read<Prepare>());
+    }
+  }
+
+ private:
+  std::unique_ptr<Experiment> join(std::size_t point, int repetition) {
+    const SiteId sites = points_[point].key.sites;
+    waiter_.join(sites);
+    return points_[point].make({repetition, std::span(topology_.hosts()).first(sites)});
+  }
+
+  void take_part(const Prepare& order) {
+    const std::unique_ptr<Experiment> experiment = join(order.point, order.repetition);
+    SiteRunner runner(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr);
+    mailbox_.send(0, Tag::ready, {});
+    mailbox_.flush();
+    if (topology_.self() == experiment->sites() - 1) echo_.answer_timing();
+    runner.run();
+    waiter_.leave();
+    Writer findings;
+    experiment->export_findings(findings);
+    mailbox_.send(0, Tag::findings, findings.bytes());
+  }
+
+  void collect(Experiment& experiment) {
+    for (SiteId site = 1; site < experiment.sites(); ++site) mailbox_.send(site, Tag::collect, {});
+    waiter_.close();
+    waiter_.leave();
+    for (SiteId answers = 1; answers < experiment.sites(); ++answers) {
+      Reader findings(waiter_.await_letter().body);
+      experiment.merge_findings(findings);
+    }
+  }
+
+  std::span<const Point> points_;
+  Topology topology_;
+  Doorbells bells_;
+  Mailbox mailbox_;
+  Echo echo_;
+  Waiter waiter_;
+  ClockKeeper clocks_;
+};
+
+}  // namespace
+
+void run_on_ranks(const World& world, std::span<const Point> points, Placement placement,
+                  const std::function<void(Engine&)>& direct) {
+  MpiEngine engine(world, points, placement);
+  if (world.rank() == 0) direct(engine);
+  else engine.follow();
+}
+
+}  // namespace dmebench

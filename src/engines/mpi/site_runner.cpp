@@ -1,0 +1,209 @@
+#include "engines/mpi/site_runner.hpp"
+
+#include <cstring>
+
+#include "model/error.hpp"
+#include "model/interrupt.hpp"
+
+namespace dmebench {
+namespace {
+
+/// A flood of messages holds an alarm back for no more than this many.
+constexpr int kMessagesBeforeAlarms = 1024;
+/// A site that enters again and again with no message lets others have the core this often.
+constexpr int kAlarmsBeforeGivingWay = 8;
+/// Reading the clock costs as much as a poll, so a spinning site with no deadline of its own rarely does.
+constexpr std::uint32_t kPollsBetweenClockReads = 256;
+
+std::uint64_t channel_weight(SiteId from, SiteId to) { return Random::stream(from, to).next() | 1; }
+
+}  // namespace
+
+/// An exception from the site ends the run everywhere. The engine goes on receiving, so that nothing is left behind.
+void SiteRunner::guarded(auto action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    enter_stage(Stage::discarding);
+    mailbox_->send_value(0, Tag::failure, std::string(error.what()));
+  }
+}
+
+SiteRunner::SiteRunner(Experiment& experiment, SiteId self, const ClockModel& clock, Mailbox& mailbox, Waiter& waiter,
+                       Director* director)
+    : self_(self),
+      mailbox_(&mailbox),
+      waiter_(&waiter),
+      director_(director),
+      clock_{.model = clock},
+      channels_(experiment.network(), Random::stream(experiment.seed(), self).next()),
+      adds_delay_(experiment.network().longest_delay() > Duration::zero()) {
+  for (SiteId peer = 0; peer < experiment.sites(); ++peer) {
+    weight_to_.push_back(channel_weight(self, peer));
+    weight_from_.push_back(channel_weight(peer, self));
+  }
+  try {
+    program_ = experiment.make_site(self, *this);
+  } catch (const std::exception&) {
+    unbuilt_ = std::current_exception();  // the director listens for failures only once the run has begun
+  }
+}
+
+void SiteRunner::run() {
+  await_start();
+  while (!over_) guarded([&] { serve(); });
+  try {
+    if (program_) program_->stop();
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "dmebench: site {} failed as it stopped: {}\n", self_, error.what());
+    MPI_Abort(MPI_COMM_WORLD, static_cast<int>(Exit::incomplete));
+  }
+}
+
+/// A site that started sooner may send to this one before the director's word arrives.
+void SiteRunner::await_start() {
+  std::vector<std::pair<Letter, std::vector<std::byte>>> early;
+  waiter_->await_opening();
+  for (std::optional<Letter> letter;;) {
+    spin_until([&] { return (letter = mailbox_->receive()).has_value(); });
+    if (letter->tag == Tag::go) {
+      clock_.origin = letter->read<Duration>();
+      break;
+    }
+    early.emplace_back(*letter, std::vector(letter->body.begin(), letter->body.end()));
+  }
+  guarded([&] {
+    if (unbuilt_) std::rethrow_exception(unbuilt_);
+    program_->start();
+  });
+  for (const auto& stored : early) guarded([&] { handle({stored.first.from, stored.first.tag, stored.second}); });
+}
+
+void SiteRunner::serve() {
+  int messages = 0;
+  int alarms = 0;
+  while (!over_) {
+    if (const std::optional<Letter> letter = waiter_->may_have_mail() ? mailbox_->receive() : std::nullopt) {
+      handle(*letter);
+      empty_polls_ = 0;
+      if (++messages < kMessagesBeforeAlarms) continue;
+      now();
+    }
+    messages = 0;
+    if (mailbox_->busy()) mailbox_->advance_sends();
+    if (director_ != nullptr && director_->next_look() <= last_now_) director_->look(last_now_);
+    if (site_deadline() > last_now_) {
+      idle();
+      alarms = 0;
+      continue;
+    }
+    run_due_work();
+    empty_polls_ = 0;
+    if (++alarms % kAlarmsBeforeGivingWay == 0 && site_deadline() <= last_now_) waiter_->give_way(clock_);
+  }
+}
+
+void SiteRunner::idle() {
+  Duration deadline = site_deadline();
+  if (empty_polls_++ == 0) idle_since_ = last_now_;
+  if (waiter_->spins() && empty_polls_ % kPollsBetweenClockReads != 0) {
+    if (deadline != kNever) now();
+    return;
+  }
+  if (director_ != nullptr) deadline = std::min(deadline, director_->next_look());
+  waiter_->wait(clock_, deadline, program_ ? program_->pulse().waiting_since : kNever, last_now_ - idle_since_);
+  if (deadline != kNever || !waiter_->has_rota()) now();
+}
+
+/// Does one thing, so that MPI is polled between any two.
+void SiteRunner::run_due_work() {
+  if (delayed_.next_due() <= last_now_) {
+    deliver_delayed();
+  } else if (alarm_ <= last_now_) {
+    alarm_ = kNever;
+    program_->on_alarm();
+  } else {
+    answer_poll();
+  }
+}
+
+void SiteRunner::handle(const Letter& letter) {
+  switch (letter.tag) {
+    case Tag::protocol: accept(letter, Traffic::protocol); break;
+    case Tag::background: accept(letter, Traffic::background); break;
+    case Tag::signal: counts_.other_balance -= weight_from_[letter.from]; [[fallthrough]];
+    case Tag::quiet_signal:
+      if (stage_ != Stage::discarding) program_->on_signal(letter.read<std::uint64_t>());
+      break;
+    case Tag::poll:
+      enter_stage(letter.read<Stage>());
+      // Answering before the messages that wait here are delivered would only bring another poll.
+      answer_at_ = stage_ == Stage::discarding ? last_now_ : last_protocol_due_;
+      break;
+    case Tag::collect: over_ = true; break;
+    default: director_->handle(letter, now()); over_ = director_->done();
+  }
+}
+
+void SiteRunner::send(SiteId to, Bytes message, Traffic traffic) {
+  const Tag tag = traffic == Traffic::protocol ? Tag::protocol : Tag::background;
+  if (adds_delay_) {
+    const Duration due = channels_.arrival(self_, to, now());
+    mailbox_->send(to, tag, message, std::as_bytes(std::span(&due, 1)));
+  } else {
+    mailbox_->send(to, tag, message);
+  }
+  counts_.balance(traffic) += weight_to_[to];
+}
+
+void SiteRunner::accept(const Letter& letter, Traffic traffic) {
+  if (!adds_delay_ || stage_ == Stage::discarding) {
+    deliver(letter.from, letter.body, traffic);
+    return;
+  }
+  const Bytes message = letter.body.first(letter.body.size() - sizeof(Duration));
+  Duration due{};
+  std::memcpy(&due, message.data() + message.size(), sizeof due);
+  delayed_.push({due, letter.from, self_, traffic}, message);
+  if (traffic == Traffic::protocol) last_protocol_due_ = std::max(last_protocol_due_, due);
+  now();
+}
+
+void SiteRunner::deliver(SiteId from, Bytes message, Traffic traffic) {
+  counts_.balance(traffic) -= weight_from_[from];
+  const Stage last_to_deliver = traffic == Traffic::protocol ? Stage::draining : Stage::running;
+  if (stage_ <= last_to_deliver) program_->on_message(from, message);
+}
+
+void SiteRunner::deliver_delayed() {
+  delayed_.pop(
+      [&](const MessageQueue::Envelope& envelope, Bytes body) { deliver(envelope.from, body, envelope.traffic); });
+}
+
+void SiteRunner::signal(SiteId to, std::uint64_t value) {
+  mailbox_->send_value(to, Tag::signal, value);
+  counts_.other_balance += weight_to_[to];
+}
+
+void SiteRunner::signal_when_quiet(SiteId to, std::uint64_t value) {
+  mailbox_->send_value(0, Tag::signal_when_quiet, QuietSignal{to, value});
+}
+
+void SiteRunner::finish() { mailbox_->send(0, Tag::finish, {}); }
+
+void SiteRunner::enter_stage(Stage stage) {
+  stage_ = std::max(stage_, stage);
+  if (stage_ != Stage::running) alarm_ = kNever;
+  while (stage_ == Stage::discarding && delayed_.next_due() != kNever) {
+    deliver_delayed();
+  }
+}
+
+void SiteRunner::answer_poll() {
+  answer_at_ = kNever;
+  if (program_) counts_.pulse = program_->pulse();
+  counts_.interrupted = interrupted();
+  mailbox_->send_value(0, Tag::counts, counts_);
+}
+
+}  // namespace dmebench

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <vector>
+
+#include "engines/mpi/director.hpp"
+#include "engines/mpi/waiter.hpp"
+#include "model/message_queue.hpp"
+
+namespace dmebench {
+
+/// One rank's event loop for one run: it feeds its site messages and alarms, and answers the director's polls.
+class SiteRunner final : private Host {
+ public:
+  /// `director` is null except at site 0.
+  SiteRunner(Experiment& experiment, SiteId self, const ClockModel& clock, Mailbox& mailbox, Waiter& waiter,
+             Director* director);
+
+  /// From the director's `go` until the run is over everywhere.
+  void run();
+
+ private:
+  Duration now() override { return last_now_ = clock_.now(); }
+  void send(SiteId to, Bytes message, Traffic traffic) override;
+  void set_alarm(Duration at) override { alarm_ = stage_ == Stage::running ? at : kNever; }
+  void signal(SiteId to, std::uint64_t value) override;
+  void signal_when_quiet(SiteId to, std::uint64_t value) override;
+  void finish() override;
+
+  void await_start();
+  void serve();
+  void idle();
+  [[nodiscard]] Duration site_deadline() const { return std::min({alarm_, delayed_.next_due(), answer_at_}); }
+  void run_due_work();
+  void handle(const Letter& letter);
+  void accept(const Letter& letter, Traffic traffic);
+  void deliver(SiteId from, Bytes message, Traffic traffic);
+  void deliver_delayed();
+  void enter_stage(Stage stage);
+  void answer_poll();
+  void guarded(auto action);
+
+  SiteId self_;
+  Mailbox* mailbox_;
+  Waiter* waiter_;
+  Director* director_;
+  RunClock clock_;
+  Channels channels_;
+  bool adds_delay_;
+  std::unique_ptr<SiteProgram> program_;
+  std::exception_ptr unbuilt_;
+
+  Stage stage_ = Stage::running;
+  bool over_ = false;
+  Duration last_now_{};
+  Duration alarm_ = kNever;
+  /// Messages that have come over MPI, and wait out their added delay here.
+  MessageQueue delayed_;
+  Duration last_protocol_due_{};
+  Duration answer_at_ = kNever;
+
+  std::vector<std::uint64_t> weight_to_;
+  std::vector<std::uint64_t> weight_from_;
+  Counts counts_;
+
+  std::uint32_t empty_polls_ = 0;
+  Duration idle_since_{};
+};
+
+}  // namespace dmebench

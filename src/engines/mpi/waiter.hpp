@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "engines/mpi/core_rota.hpp"
+#include "engines/mpi/mailbox.hpp"
+
+namespace dmebench {
+
+/// How a rank spends the time until its next message or deadline.
+class Waiter {
+ public:
+  Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbox);
+
+  /// Takes a core, and picks the way of waiting that suits a point of this many sites.
+  void join(SiteId sites);
+  /// Site 0 opens the run once all have joined, and closes it once all are quiet.
+  void open() const;
+  void close() const;
+  /// Returns once the run is open and this site may run.
+  void await_opening() const;
+  void leave();
+
+  /// False only if a poll is sure to find nothing, which saves the call to MPI.
+  [[nodiscard]] bool may_have_mail() const {
+    return !rota_ || bells_->seat(topology_->self()).has_mail() || mailbox_->busy();
+  }
+  /// Says whether wait() returns at once, so that its arguments are not worth working out.
+  [[nodiscard]] bool spins() const { return spins_; }
+  [[nodiscard]] bool has_rota() const { return rota_.has_value(); }
+
+  /// In a run. It may return early. `idle_for` is the time since the site last had anything to do.
+  void wait(const RunClock& clock, Duration deadline, Duration waiting_since, Duration idle_for);
+  /// In a run, for a site that has work without end.
+  void give_way(const RunClock& clock);
+  /// Outside a run, at next to no cost to the ranks that are in one.
+  Letter await_letter();
+
+ private:
+  const Topology* topology_;
+  const Doorbells* bells_;
+  Mailbox* mailbox_;
+  SiteId sites_ = 0;
+  bool spins_ = false;
+  std::optional<std::size_t> pinned_to_;
+  std::optional<CoreRota> rota_;
+};
+
+}  // namespace dmebench
