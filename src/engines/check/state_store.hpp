@@ -66,15 +66,7 @@ class StateStore {
   [[nodiscard]] std::size_t home(std::uint32_t hash) const { return (hash * slots_.size()) >> 32; }
   [[nodiscard]] std::size_t after(std::size_t index) const { return (index + 1) & (slots_.size() - 1); }
 
-  void grow() {
-    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
-    for (const Slot slot : old) {
-      if (slot.id == kEmpty) continue;
-      std::size_t index = home(slot.hash);
-      while (slots_[index].id != kEmpty) index = after(index);
-      slots_[index] = slot;
-    }
-  }
+  void grow();
 
   std::size_t width_;
   StateId size_ = 0;
