@@ -61,18 +61,17 @@ class CheckCommand final : public Command {
 
   std::vector<Option> options() override {
     return {
-        {"-a,--algorithms", "NAMES", "Names with commas between, or `all` (the default)", &algorithms_},
-        {"-n,--sites", "N", "The number of sites, or a list of them (default 3)", &sites_},
-        {"--entries", "K", "The most requests that each site makes (default 1)", &entries_},
-        {"--requesters", "SITES", "Only these sites request, such as 0-2 (default all)", &requesters_},
+        {"-a,--algorithms", "NAMES", "Names from `dmebench list`, with commas between (all)", &algorithms_},
+        {"-n,--sites", "N", "The number of sites, or a list of them (3)", &sites_},
+        {"--entries", "K", "The most requests that each site makes (1)", &entries_},
+        {"--requesters", "SITES", "Only these sites request, such as 0-2 (all)", &requesters_},
         {"--reorder", "", "Let messages overtake each other on a channel", &reorder_},
-        {"--quorums", "auto|grid|FILE", "The quorums, for algorithms that use them", &quorums_},
-        {"--tree", "binary|line|star|FILE", "The tree, for algorithms that use one", &tree_},
-        {"--groups", "G", "Split the sites into G even groups, for `cohort` (default 2)", &groups_},
-        {"--cohort-bound", "K", "The most entries by one group while another waits", &cohort_bound_},
-        {"--time-budget", "TIME", "Give up on a search after this long (default 60s)", &time_budget_},
-        {"--memory-budget", "MIB", "Give up on a search past this many MiB (default half of free memory)",
-         &memory_budget_},
+        {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums_},
+        {"--tree", "SHAPE|FILE", "Raymond's tree: binary, line, star or a file (binary)", &tree_},
+        {"--groups", "G", "Split the sites into G even groups, for `cohort` (2)", &groups_},
+        {"--cohort-bound", "K", "The most entries by one group while another waits (32)", &cohort_bound_},
+        {"--time-budget", "DURATION", "Give up on a search after this long (60s)", &time_budget_},
+        {"--memory-budget", "MIB", "Give up on a search past this many MiB (half of free memory)", &memory_budget_},
         {"--out", "FILE", "Save the first counterexample as a scenario", &out_},
         {"--overwrite", "", "Replace the --out file if it exists", &overwrite_},
     };

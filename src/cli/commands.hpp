@@ -10,6 +10,7 @@ namespace dmebench {
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> mutex_command();
 std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> trace_command();
 
 /// In the order of --help.
 inline std::vector<std::unique_ptr<Command>> all_commands() {
@@ -17,6 +18,7 @@ inline std::vector<std::unique_ptr<Command>> all_commands() {
   commands.push_back(list_command());
   commands.push_back(mutex_command());
   commands.push_back(check_command());
+  commands.push_back(trace_command());
   return commands;
 }
 

@@ -8,6 +8,7 @@
 
 #include "engines/check/stepped_mutex.hpp"
 #include "model/error.hpp"
+#include "model/limits.hpp"
 #include "model/mutex/layout.hpp"
 #include "model/text.hpp"
 
@@ -167,6 +168,9 @@ class Replayer {
   }
 
   void record(TraceEvent event) {
+    if (result_.events.size() == limits::kDrawnEvents) {
+      throw InputError("{}: it leads to more than {} events", scenario_->name, limits::kDrawnEvents);
+    }
     event.site = acting_;
     event.time = std::chrono::microseconds(clock_);
     result_.events.push_back(std::move(event));

@@ -173,6 +173,9 @@ class Parser {
 
   void add_step(const Words& words, ScenarioStep step) {
     static_cast<void>(sites(words));
+    if (scenario_.steps.size() == limits::kDrawnEvents) {
+      throw InputError("{}: a scenario has at most {} steps", words.where(), limits::kDrawnEvents);
+    }
     step.line = line_;
     scenario_.steps.push_back(std::move(step));
   }

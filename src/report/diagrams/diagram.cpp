@@ -1,11 +1,32 @@
 #include "report/diagrams/diagram.hpp"
 
+#include <algorithm>
+
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 #include "report/diagrams/writers.hpp"
 
 namespace dmebench {
+
+std::string Diagram::title() const { return algorithm + (flaw.empty() ? "" : " (flawed on purpose: " + flaw + ")"); }
+
+std::string Diagram::summary() const {
+  const auto messages = std::ranges::count(events, EventKind::send, &TraceEvent::kind);
+  return fmt::format("{} site{}, {} message{}; {}", sites, sites == 1 ? "" : "s", messages, messages == 1 ? "" : "s",
+                     source);
+}
+
+std::string order_of_entry(const Diagram& diagram) {
+  constexpr std::size_t kLongest = 100;
+  std::string order;
+  for (const Moment& moment : order_by_cause(diagram.events, diagram.sites).moments) {
+    if (moment.event->kind != EventKind::enter) continue;
+    if (order.size() > kLongest) return order + " ...";
+    order += fmt::format("{}{}", order.empty() ? "" : " ", moment.event->site);
+  }
+  return order;
+}
 
 DiagramFormat diagram_format(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());

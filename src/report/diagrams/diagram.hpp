@@ -34,12 +34,16 @@ struct Diagram {
   std::string inside = "critical section";
   std::vector<Panel> panels;
 
-  [[nodiscard]] std::string title() const {
-    return algorithm + (flaw.empty() ? "" : " (flawed on purpose: " + flaw + ")");
-  }
+  /// The algorithm, and its flaw.
+  [[nodiscard]] std::string title() const;
+  /// "3 sites, 12 messages; simulated, high load"
+  [[nodiscard]] std::string summary() const;
 };
 
 enum class DiagramFormat : std::uint8_t { html, svg, perfetto };
+
+/// "1 0 2", cut short if it is long.
+std::string order_of_entry(const Diagram& diagram);
 
 /// By the file's extension. An InputError if it is none of .html, .svg and .json.
 DiagramFormat diagram_format(const std::filesystem::path& path);

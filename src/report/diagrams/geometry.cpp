@@ -7,15 +7,14 @@
 namespace dmebench {
 namespace {
 
-constexpr double kStepGap = 26;
-constexpr double kArrowRun = 54;
+constexpr double kStepGap = 30;
+constexpr double kLaterGap = 14;
 constexpr double kCell = 7;
 
-/// How far right an arrow must run to be longer than its label.
+/// How far right an arrow runs at the least. Two that cross in the middle still have room for their labels.
 double arrow_run(const TraceEvent& event) {
-  const double length = text_width(arrow_label(event)) + 56;
-  const double rise = lane_y(event.site) - lane_y(event.peer);
-  return std::sqrt(std::max(kArrowRun * kArrowRun, (length * length) - (rise * rise)));
+  const double width = text_width(arrow_label(event));
+  return std::min(2 * width, width + 60) + 20;
 }
 
 /// Calls `visit` with points all over a label that lies along a line, just above it.
@@ -47,12 +46,14 @@ std::string arrow_label(const TraceEvent& event) {
 Columns lay_out_columns(const Timeline& timeline, SiteId sites) {
   Columns columns{.x = {kLaneStart}};
   std::vector<double> free_from(sites, kLaneStart + kStepGap);
+  Duration latest{};
   for (const Moment& moment : timeline.moments) {
     const TraceEvent& event = *moment.event;
     if (event.kind == EventKind::start) continue;
     if (moment.step == columns.x.size()) {
       // A leave comes clear of all before it, so that two sites that were inside together are seen to be.
-      const double clearance = event.kind == EventKind::leave ? kStepGap : 0;
+      const bool later = std::exchange(latest, moment.time) < moment.time;
+      const double clearance = event.kind == EventKind::leave ? kStepGap : (later ? kLaterGap : 0);
       double x = std::max(columns.x.back() + clearance, free_from[event.site]);
       if (moment.partner && event.kind != EventKind::send) {
         x = std::max(x, columns.x[timeline.moments[*moment.partner].step] + arrow_run(event));
@@ -64,7 +65,7 @@ Columns lay_out_columns(const Timeline& timeline, SiteId sites) {
     const double room = std::max(event.kind == EventKind::enter ? 2 * kStepGap : kStepGap,  //
                                  message ? 0 : text_width(event.label) + 14);
     free_from[event.site] = std::max(free_from[event.site], columns.x.back() + room);
-    const double in_flight = event.kind == EventKind::send && !moment.partner ? 1.5 * arrow_run(event) : 0;
+    const double in_flight = event.kind == EventKind::send && !moment.partner ? arrow_run(event) : 0;
     columns.end = std::max({columns.end, free_from[event.site], columns.x.back() + in_flight});
   }
   columns.end = std::max(columns.end, kLaneStart) + kStepGap;
@@ -73,15 +74,18 @@ Columns lay_out_columns(const Timeline& timeline, SiteId sites) {
 
 Position LabelPlacer::place(Position from, Position to, double width) {
   constexpr int kTries = 24;
+  constexpr double kDrop = 16;
   constexpr double kLaneClearance = 11;
   const double length = std::max(1.0, std::hypot(to.x - from.x, to.y - from.y));
   const Position direction{(to.x - from.x) / length, (to.y - from.y) / length};
   const double slack = std::max(0.0, 1 - ((width + 16) / length));
   Position best;
   int least = std::numeric_limits<int>::max();
-  for (int attempt = 0; attempt <= kTries && least > 0; ++attempt) {
-    const int outward = attempt % 2 == 0 ? attempt / 2 : -(attempt + 1) / 2;  // from the middle, each way in turn
-    const Position centre = between(from, to, 0.5 + (slack * outward / kTries));
+  // Arrows cross in the middle, so the search starts before it. It goes along one side, and then the other.
+  for (int attempt = 0; attempt < 2 * kTries && least > 0; ++attempt) {
+    const double share = static_cast<double>((attempt + (kTries / 6)) % kTries) / (kTries - 1);
+    Position centre = between(from, to, 0.5 + (slack * (share - 0.5)));
+    if (attempt >= kTries) centre = {centre.x - (kDrop * direction.y), centre.y + (kDrop * direction.x)};
     int cost = 0;
     cover(centre, direction, width, [&](Position point) {
       if (taken_cells_.contains(cell_of(point))) cost += 3;

@@ -45,7 +45,7 @@ Columns lay_out_columns(const Timeline& timeline, SiteId sites);
 /// Finds the place along each arrow where its label covers the least.
 class LabelPlacer {
  public:
-  /// The label's centre, on the line.
+  /// The point that the label is centred above.
   Position place(Position from, Position to, double width);
 
  private:

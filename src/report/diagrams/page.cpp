@@ -59,7 +59,7 @@ std::string stepping_page(const Diagram& diagram, const Timeline& timeline) {
     panels += fmt::format("<section><h2>{}</h2>{}</section>\n", escape_html(panel.title), panel.svg);
   }
   return fmt::format(fmt::runtime(kPage), fmt::arg("title", escape_html(diagram.title())), fmt::arg("style", kStyle),
-                     fmt::arg("summary", escape_html(diagram_summary(diagram))),
+                     fmt::arg("summary", escape_html(diagram.summary())),
                      fmt::arg("failure", escape_html(diagram.failure)),
                      fmt::arg("names", draw_site_names(diagram.sites).svg("The sites")),
                      fmt::arg("picture", draw_space_time(diagram, timeline, columns).svg("Space-time diagram")),

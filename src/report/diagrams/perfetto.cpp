@@ -95,7 +95,7 @@ class PerfettoWriter {
 std::string perfetto_json(const Diagram& diagram, const Timeline& timeline) {
   PerfettoWriter writer;
   writer.name("process_name", 0,
-              fmt::format("{}: {}{}{}{}", diagram.title(), diagram_summary(diagram),
+              fmt::format("{}: {}{}{}{}", diagram.title(), diagram.summary(),
                           diagram.timed ? "" : "; times only give the order", diagram.failure.empty() ? "" : "; ",
                           diagram.failure));
   for (SiteId site = 0; site < diagram.sites; ++site) writer.name("thread_name", site, fmt::format("site {}", site));

@@ -55,7 +55,7 @@ std::string slide_svg(const Diagram& diagram, const Timeline& timeline) {
   picture.elements += draw_site_names(diagram.sites).elements;
   Slide slide(std::max(kLeastWidth, picture.width));
   slide.add_text(diagram.title(), 18, R"(font-weight="bold")");
-  slide.add_text(diagram_summary(diagram), 13, R"(fill="#555555")");
+  slide.add_text(diagram.summary(), 13, R"(fill="#555555")");
   slide.add_text(diagram.failure, 13, R"(fill="#c1121f")");
   slide.add(picture);
   slide.add(draw_legend(diagram, timeline));

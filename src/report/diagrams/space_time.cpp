@@ -84,9 +84,11 @@ class Painter {
       const double end = spell.to ? position(timeline_->moments[*spell.to]).x : columns_->end;
       back_ += band(spell.activity, position(timeline_->moments[spell.from]).x, end, lane_y(spell.site)) + '\n';
     }
+    std::size_t step = 0;
     for (const Moment& moment : timeline_->moments) {
-      if (moment.event->kind == EventKind::send) paint_message(moment);
-      paint_mark(moment);
+      const bool sends = moment.event->kind == EventKind::send;
+      if (sends) paint_message(moment);
+      if (std::exchange(step, moment.step) != moment.step || !sends) paint_mark(moment);
     }
     return {back_ + front_, columns_->end + 16, bottom + (diagram_->timed ? 22 : 0)};
   }
@@ -216,12 +218,6 @@ Drawing draw_legend(const Diagram& diagram, const Timeline& timeline) {
   const std::string_view axis = diagram.timed ? "time, not to scale" : "order of events";
   add(true, line({0, kY}, {22, kY}, kInk, false) + arrowhead({0, kY}, {26, kY}, kInk), axis);
   return legend;
-}
-
-std::string diagram_summary(const Diagram& diagram) {
-  const auto messages = std::ranges::count(diagram.events, EventKind::send, &TraceEvent::kind);
-  return fmt::format("{} site{}, {} message{}; {}", diagram.sites, diagram.sites == 1 ? "" : "s", messages,
-                     messages == 1 ? "" : "s", diagram.source);
 }
 
 std::string axis_time(Duration time) {

@@ -24,8 +24,6 @@ Drawing draw_site_names(SiteId sites);
 /// It explains only what the diagram has.
 Drawing draw_legend(const Diagram& diagram, const Timeline& timeline);
 
-/// "3 sites, 12 messages; simulated, high load"
-std::string diagram_summary(const Diagram& diagram);
 /// "12.5 µs"
 std::string axis_time(Duration time);
 
