@@ -21,6 +21,8 @@ class Protocol : public Sender<Messages...> {
   [[nodiscard]] const Setup& setup() const { return link_->setup(); }
   /// Grants this site's request. release() is called when it leaves.
   void enter() { link_->enter(); }
+  /// For algorithms of the one-sided class, whose handlers block.
+  [[nodiscard]] RemoteMemory& memory() const { return link_->memory(); }
 
  private:
   MutexLink* link_;
@@ -75,17 +77,22 @@ class MutexAdapter final : public MutexAlgorithm {
   typename Algorithm::Site::Receiver inbox_;
 };
 
+template <class Algorithm>
+MutexInfo complete_info(MutexInfo info) {
+  info.make = [](MutexLink& link) -> std::unique_ptr<MutexAlgorithm> {
+    return std::make_unique<MutexAdapter<Algorithm>>(link);
+  };
+  info.message_names = Algorithm::Site::Receiver::names();
+  info.message_fields = &Algorithm::Site::Receiver::fields;
+  return info;
+}
+
 }  // namespace detail
 
 /// Adds an algorithm to the catalogue: `const bool kRegistered = register_mutex<Mine>({.name = "mine"});`
 template <class Algorithm>
 bool register_mutex(MutexInfo info) {
-  info.make = [](MutexLink& link) -> std::unique_ptr<MutexAlgorithm> {
-    return std::make_unique<detail::MutexAdapter<Algorithm>>(link);
-  };
-  info.message_names = Algorithm::Site::Receiver::names();
-  info.message_fields = &Algorithm::Site::Receiver::fields;
-  mutex_catalogue().push_back(std::move(info));
+  mutex_catalogue().push_back(detail::complete_info<Algorithm>(std::move(info)));
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dmebench/messages.hpp"
+#include "dmebench/remote_memory.hpp"
 #include "dmebench/setup.hpp"
 
 namespace dmebench {
@@ -25,6 +26,12 @@ class MutexLink : public Link {
   }
   [[nodiscard]] bool granted() const { return granted_; }
   [[nodiscard]] bool take_grant() { return std::exchange(granted_, false); }
+
+  virtual RemoteMemory& memory() { throw std::logic_error("only a one-sided algorithm on MPI has remote memory"); }
+
+  /// For algorithms that recover: from now on, entries are of this generation of the lock. An entry's fencing number
+  /// is its generation and its place in it.
+  virtual void begin_generation(std::uint32_t /*generation*/) {}
 
  private:
   const Setup* setup_;
@@ -50,6 +57,11 @@ class MutexAlgorithm {
   virtual void request() = 0;
   virtual void receive(SiteId from, MessageType type, Bytes payload) = 0;
   virtual void release() = 0;
+
+  // What heartbeats tell an algorithm that recovers. A suspected site may only be slow.
+  virtual void suspect(SiteId /*peer*/) {}
+  virtual void trust(SiteId /*peer*/) {}
+  virtual void notice_lost_message() {}
 
   /// The pending request's priority, if the algorithm has timestamps.
   [[nodiscard]] virtual std::optional<Stamp> stamp() const = 0;
@@ -104,10 +116,17 @@ struct MutexInfo {
   /// Messages per entry, where theory gives a figure.
   Prediction (*predict)(const Demand&) = nullptr;
 
+  /// It listens to heartbeats, and this many of its message types, the last ones, are for recovery.
+  std::size_t recovery_message_types = 0;
+  /// The form that runs in its place when faults are planted, if it has one.
+  const MutexInfo* under_faults = nullptr;
+
   // register_mutex() fills in the rest.
   std::unique_ptr<MutexAlgorithm> (*make)(MutexLink&) = nullptr;
   std::vector<std::string> message_names;
   std::vector<Field> (*message_fields)(MessageType, Bytes) = nullptr;
+
+  [[nodiscard]] bool recovers() const { return recovery_message_types > 0; }
 };
 
 /// Every algorithm linked into the program, in no set order.

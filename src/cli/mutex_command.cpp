@@ -35,15 +35,38 @@ struct Shared {
 };
 
 Point make_point(const std::shared_ptr<const Shared>& shared, const MutexInfo& algorithm, SiteId sites, LoadSpec load) {
-  return {{"mutex", algorithm.name, sites, load.name()}, [shared, &algorithm, sites, load](const Trial& trial) {
-            MutexPlan plan =
-                shared->choice.plan(algorithm, sites, load, shared->context.network.for_sites(sites), trial);
-            const bool warm_up = trial.repetition == kWarmUp;
-            plan.least_entries = warm_up ? 1 : shared->length.least_entries(plan.requesters.size());
-            plan.least_time = warm_up ? kWarmUpTime : shared->length.time;
-            plan.seed = shared->context.seed_of(trial.repetition);
-            return std::make_unique<MutexExperiment>(std::move(plan));
-          }};
+  const auto make = [shared, &algorithm, sites, load](const Trial& trial) {
+    const bool warm_up = trial.repetition == kWarmUp;
+    MutexPlan plan{.algorithm = &algorithm,
+                   .network = shared->context.network.for_sites(sites),
+                   .load = warm_up ? LoadSpec{LoadKind::high} : load,
+                   .least_entries = warm_up ? 1 : shared->length.least_entries(shared->choice.requester_count(sites)),
+                   .least_time = warm_up ? kWarmUpTime : shared->length.time,
+                   .seed = shared->context.seed_of(trial.repetition)};
+    if (load.kind == LoadKind::low) plan.load = load;
+    return std::make_unique<MutexExperiment>(shared->choice.complete(std::move(plan), sites, trial));
+  };
+  return {{"mutex", algorithm.name, sites, load.name()}, make, algorithm.kind == MutexClass::one_sided};
+}
+
+/// A group in --algorithms stands for those of its members that fit the options. A misfit that is named is refused.
+std::vector<const MutexInfo*> choose_algorithms(std::string names, const Shared& shared, std::vector<std::string>& notes) {
+  const std::vector<std::string> named = split(lower_case(names));
+  const auto is_named = [&](const std::string& name) { return std::ranges::find(named, name) != named.end(); };
+  if (shared.choice.has_faults() && is_named("all")) names += ",recovering";
+  const bool delayed = shared.context.network.for_sites(1).longest_delay() > Duration::zero() ||
+                       shared.context.network.settings().contains("rtt");
+  std::vector<const MutexInfo*> chosen;
+  std::map<std::string, std::string> skipped_by_reason;
+  for (const MutexInfo* algorithm : select_mutexes(names)) {
+    const std::optional<std::string> misfit = shared.choice.misfit(*algorithm, shared.context.simulated, delayed);
+    if (misfit && is_named(algorithm->name)) throw InputError("{} cannot run: {}", algorithm->name, *misfit);
+    if (misfit) skipped_by_reason[*misfit] += (skipped_by_reason[*misfit].empty() ? "" : ", ") + algorithm->name;
+    else chosen.push_back(algorithm);
+  }
+  for (const auto& [reason, skipped] : skipped_by_reason) notes.push_back(fmt::format("skipping each of {}: {}", skipped, reason));
+  if (chosen.empty()) throw InputError("nothing is left to run after {}", notes.back());
+  return chosen;
 }
 
 /// An entry costs about three delays at low load. At high load it costs half that, but warming up and stopping
@@ -61,7 +84,8 @@ class MutexCommand final : public Command {
             "  dmebench mutex\n"
             "  dmebench mutex -a lamport,raymond -n 4,8 --latency 1ms --hold 2ms --out lan.json\n"
             "  dmebench mutex --engine sim -a naimi-trehel -n 1024 --load low,20000/s\n"
-            "  mpirun -n 32 dmebench mutex --format csv"};
+            "  dmebench mutex -a centralized,recovering -n 8 --fault crash-holder\n"
+ "  mpirun -n 32 dmebench mutex --format csv"};
   }
 
   std::vector<Option> options() override {
@@ -89,7 +113,7 @@ class MutexCommand final : public Command {
 
   [[nodiscard]] std::vector<LoadSpec> read_loads() const {
     std::vector<LoadSpec> loads;
-    for (const std::string& text : split(load_.value_or("low,high"))) {
+    for (const std::string& text : split(load_.value_or(workload_.faults.empty() ? "low,high" : "high"))) {
       const LoadSpec load = LoadSpec::parse(text);
       if (std::ranges::find(loads, load.name(), &LoadSpec::name) == loads.end()) loads.push_back(load);
     }
@@ -99,7 +123,8 @@ class MutexCommand final : public Command {
 
   [[nodiscard]] Sweep plan(const SweepContext& context) const {
     const auto shared = std::make_shared<const Shared>(Shared{context, MutexChoice(workload_), read_length(context)});
-    const std::vector<const MutexInfo*> algorithms = select_mutexes(sweep_.algorithms.value_or("all"));
+    Sweep sweep{.settings = shared->choice.settings(), .stalls_are_findings = shared->choice.has_faults()};
+    const std::vector<const MutexInfo*> algorithms = choose_algorithms(sweep_.algorithms.value_or("all"), *shared, sweep.notes);
     const std::vector<LoadSpec> loads = read_loads();
     const std::optional<SiteId> file_sites = shared->choice.file_sites();
     const std::vector<SiteId> sizes =
@@ -107,7 +132,6 @@ class MutexCommand final : public Command {
     require_sweep_size(algorithms.size() * loads.size() * sizes.size());
     shared->choice.require_requesters_within(std::ranges::max(sizes));
 
-    Sweep sweep{.settings = shared->choice.settings()};
     if (shared->length.entries) sweep.settings["entries"] = std::to_string(*shared->length.entries);
     if (shared->length.time > Duration::zero()) sweep.settings["min-time"] = format_duration(shared->length.time);
     for (const SiteId sites : sizes) {
@@ -119,6 +143,7 @@ class MutexCommand final : public Command {
           sweep.delay_per_round += delay_per_repetition(*shared, sites, delay, load);
         }
       }
+      if (shared->choice.has_faults()) sweep.points.back().make({});  // refuses faults that these sites cannot take
     }
     return sweep;
   }

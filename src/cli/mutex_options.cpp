@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "model/faults/planting.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 
@@ -17,6 +18,8 @@ std::vector<Option> MutexOptions::options() {
       {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums},
       {"--cohort-bound", "COUNT", "The most entries that `cohort` makes in one place while another waits (32)",
        &cohort_bound},
+      {"--fault", "KIND", "crash-holder, crash-idle, crash:SITE, lose-token or pause-holder:DURATION; @TIME after it sets when", &faults},
+      {"--suspect-after", "DURATION", "The silence after which a recovering algorithm suspects a site (300ms + 10T + 2E)", &suspect_after},
   };
 }
 
@@ -24,6 +27,13 @@ MutexChoice::MutexChoice(const MutexOptions& options)
     : hold_(parse_duration(options.hold.value_or("10us"), "--hold")),
       think_(parse_duration(options.think.value_or("0us"), "--think")),
       setup_(options.quorums, options.tree, options.cohort_bound) {
+  for (const std::string& list : options.faults) {
+    for (const std::string& fault : split(list)) faults_.push_back(Fault::parse(fault));
+  }
+  if (options.suspect_after) suspect_after_ = parse_duration(*options.suspect_after, "--suspect-after");
+  if (suspect_after_ && *suspect_after_ < std::chrono::microseconds(10)) {
+    throw InputError("--suspect-after: '{}' is less than the least, 10us", *options.suspect_after);
+  }
   if (options.requesters.value_or("all") == "all") return;
   requesters_ = parse_site_list(*options.requesters, "--requesters", 0, limits::kSites - 1);
   std::ranges::sort(requesters_);
@@ -48,19 +58,30 @@ void MutexChoice::require_requesters_within(SiteId most_sites) const {
   }
 }
 
-MutexPlan MutexChoice::plan(const MutexInfo& algorithm, SiteId sites, LoadSpec load, Network network,
-                            const Trial& trial) const {
-  MutexPlan plan{.algorithm = &algorithm,
-                 .setup = setup_.make_setup(algorithm, sites),
-                 .network = std::move(network),
-                 .load = load,
-                 .hold = hold_,
-                 .think = think_,
-                 .requesters = requesters_};
+std::optional<std::string> MutexChoice::misfit(const MutexInfo& algorithm, bool simulated, bool delayed) const {
+  if (algorithm.kind == MutexClass::one_sided) {
+    if (simulated) return "it is built on MPI's one-sided calls, which the simulator does not have";
+    if (delayed) return "it sends no messages for --latency, --jitter or --rtt to delay";
+    if (has_faults()) return "it sends no messages, so --fault cannot stop them";
+  }
+  const bool has_token = std::ranges::find(algorithm.message_names, "Token") != algorithm.message_names.end();
+  if (!has_token && std::ranges::find(faults_, FaultKind::lose_token, &Fault::kind) != faults_.end()) {
+    return "it has no token to lose";
+  }
+  return std::nullopt;
+}
+
+MutexPlan MutexChoice::complete(MutexPlan plan, SiteId sites, const Trial& trial) const {
+  plan.setup = setup_.make_setup(*plan.algorithm, sites);
+  plan.hold = hold_;
+  plan.think = think_;
+  plan.requesters = requesters_;
   plan.requesters.resize(requester_count(sites));
   if (requesters_.empty()) std::iota(plan.requesters.begin(), plan.requesters.end(), 0);
   plan.setup.groups = plan.network.place_of_site;
   if (plan.setup.groups.empty()) plan.setup.groups.assign(trial.host_of_site.begin(), trial.host_of_site.end());
+  plan.faults.suspect_after = suspect_after_.value_or(default_suspect_after(plan));
+  if (trial.repetition != kWarmUp) plant_faults(plan, faults_);
   return plan;
 }
 
@@ -69,6 +90,8 @@ Settings MutexChoice::settings() const {
                     {"think", format_duration(think_)},
                     {"requesters", requesters_.empty() ? "all" : format_site_list(requesters_)}};
   setup_.add_to(settings);
+  for (const Fault& fault : faults_) settings["fault"] += (&fault == faults_.data() ? "" : ",") + fault.name();
+  if (suspect_after_) settings["suspect-after"] = format_duration(*suspect_after_);
   return settings;
 }
 

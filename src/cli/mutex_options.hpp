@@ -17,6 +17,8 @@ struct MutexOptions {
   OptionText tree;
   OptionText quorums;
   OptionText cohort_bound;
+  std::vector<std::string> faults;
+  OptionText suspect_after;
 
   std::vector<Option> options();
 };
@@ -30,10 +32,12 @@ class MutexChoice {
   void require_fit(const MutexInfo& algorithm, SiteId sites) const;
   /// An InputError if a requester is not a site even of the largest point.
   void require_requesters_within(SiteId most_sites) const;
-  /// The caller then sets the run's length and seed.
-  [[nodiscard]] MutexPlan plan(const MutexInfo& algorithm, SiteId sites, LoadSpec load, Network network,
-                               const Trial& trial) const;
+  /// Why the algorithm cannot run with these options, if it cannot.
+  [[nodiscard]] std::optional<std::string> misfit(const MutexInfo& algorithm, bool simulated, bool delayed) const;
+  /// Fills in the plan, whose algorithm, network, load, length and seed are set.
+  [[nodiscard]] MutexPlan complete(MutexPlan plan, SiteId sites, const Trial& trial) const;
 
+  [[nodiscard]] bool has_faults() const { return !faults_.empty(); }
   [[nodiscard]] std::size_t requester_count(SiteId sites) const;
   [[nodiscard]] Duration hold() const { return hold_; }
   [[nodiscard]] std::optional<SiteId> file_sites() const { return setup_.file_sites(); }
@@ -45,6 +49,8 @@ class MutexChoice {
   /// Empty if every site asks.
   std::vector<SiteId> requesters_;
   SetupOptions setup_;
+  std::vector<Fault> faults_;
+  std::optional<Duration> suspect_after_;
 };
 
 }  // namespace dmebench

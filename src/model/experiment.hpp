@@ -9,6 +9,7 @@
 #include <string>
 
 #include "dmebench/codec.hpp"
+#include "dmebench/remote_memory.hpp"
 #include "dmebench/types.hpp"
 #include "model/network.hpp"
 #include "model/record.hpp"
@@ -44,6 +45,9 @@ class Host {
   virtual void signal_when_quiet(SiteId to, std::uint64_t value) = 0;
   /// Ends the run for all sites: alarms stop, and messages are delivered until none is in flight.
   virtual void finish() = 0;
+
+  /// Null unless the point is one-sided.
+  virtual RemoteMemory* remote_memory() { return nullptr; }
 };
 
 /// A site's sign of life, for the watchdog.
@@ -114,6 +118,8 @@ struct Trial {
 struct Point {
   PointKey key;
   std::function<std::unique_ptr<Experiment>(const Trial&)> make;
+  /// Its sites need an MPI window, and block in it.
+  bool one_sided = false;
 };
 
 }  // namespace dmebench

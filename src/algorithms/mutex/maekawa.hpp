@@ -12,7 +12,12 @@ struct MaekawaRules {
   /// A request that loses the head of the queue is told so (Sanders 1987). Without this, they still can.
   static constexpr bool kFailsDisplaced = true;
 
-  static const std::vector<SiteId>& quorum(const Setup& setup, SiteId site) { return setup.quorums[site]; }
+  /// A Grant tells the requester the arbiter's clock. Only uneven quorums need that, to be fair.
+  static constexpr bool kGrantsClock = false;
+
+  static void for_each_arbiter(const Setup& setup, SiteId site, auto visit) {
+    for (const SiteId arbiter : setup.quorums[site]) visit(arbiter);
+  }
 };
 
 template <class Rules>
@@ -20,7 +25,9 @@ struct Maekawa {
   struct Request {
     std::uint64_t time;
   };
-  struct Grant {};
+  struct Grant {
+ std::uint64_t time;
+};
   struct Failed {};
   struct Inquire {
     std::uint64_t time;  // of the request that holds the grant
@@ -49,12 +56,13 @@ struct Maekawa {
 
   void request(Site& site) {
     claim = {++clock, site.self()};
-    for (const SiteId arbiter : Rules::quorum(site.setup(), site.self())) {
+    Rules::for_each_arbiter(site.setup(), site.self(), [&](SiteId arbiter) {
       missing.insert(arbiter);
       site.send(arbiter, Request{clock});
-    }
+    });
   }
-  void on(Site& site, SiteId arbiter, Grant /*grant*/) {
+  void on(Site& site, SiteId arbiter, Grant grant) {
+ clock = std::max(clock, grant.time);
     missing.erase(arbiter);
     blocked.erase(arbiter);
     if (missing.empty()) site.enter();
@@ -80,7 +88,7 @@ struct Maekawa {
   void release(Site& site) {
     claim.reset();
     inquiries.clear();
-    for (const SiteId arbiter : Rules::quorum(site.setup(), site.self())) site.send(arbiter, Release{});
+    Rules::for_each_arbiter(site.setup(), site.self(), [&](SiteId arbiter) { site.send(arbiter, Release{}); });
   }
 
   void on(Site& site, SiteId from, Request theirs) {
@@ -109,7 +117,7 @@ struct Maekawa {
     if (queue.empty()) return;
     lock = queue.front().request;
     queue.erase(queue.begin());
-    site.send(lock->site, Grant{});
+    site.send(lock->site, Grant{Rules::kGrantsClock ? clock : lock->time});
   }
   static void fail(Site& site, Queued& queued) {
     if (!std::exchange(queued.failed, true)) site.send(queued.request.site, Failed{});
@@ -126,7 +134,7 @@ struct Maekawa {
     if (demand.load != LoadKind::low && demand.requesters.size() > 1) return std::nullopt;
     double others = 0;
     for (const SiteId requester : demand.requesters) {
-      for (const SiteId arbiter : Rules::quorum(demand.setup, requester)) others += arbiter == requester ? 0 : 1;
+      Rules::for_each_arbiter(demand.setup, requester, [&](SiteId arbiter) { others += arbiter == requester ? 0 : 1; });
     }
     return 3 * others / demand.askers();
   }

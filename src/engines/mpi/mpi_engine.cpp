@@ -1,7 +1,10 @@
 #include "engines/mpi/mpi_engine.hpp"
 
+#include <algorithm>
+
 #include "engines/mpi/clock_keeper.hpp"
 #include "engines/mpi/site_runner.hpp"
+#include "engines/mpi/window.hpp"
 #include "model/text.hpp"
 
 namespace dmebench {
@@ -17,6 +20,7 @@ class MpiEngine final : public Engine {
         echo_(topology_),
         waiter_(topology_, bells_, mailbox_),
         clocks_(topology_, mailbox_, echo_) {
+    if (std::ranges::any_of(points, &Point::one_sided)) window_.emplace(world, topology_);
     let_mpi_yield(false);
   }
 
@@ -27,13 +31,16 @@ class MpiEngine final : public Engine {
 
   std::optional<Outcome> run(std::size_t point, int repetition) override {
     const SiteId sites = points_[point].key.sites;
+    if (points_[point].one_sided && !window_->trouble().empty()) {
+      return Outcome{{.status = Status::skipped, .detail = window_->trouble()}, nullptr};
+    }
     clocks_.refresh(sites);
     for (SiteId site = 1; site < sites; ++site) {
       mailbox_.send_value(site, Tag::prepare, Prepare{point, repetition, clocks_.model_of(site)});
     }
     std::unique_ptr<Experiment> experiment = join(point, repetition);
     Director director(*experiment, mailbox_);
-    SiteRunner runner(*experiment, 0, {}, mailbox_, waiter_, &director);
+    SiteRunner runner(*experiment, 0, {}, mailbox_, waiter_, &director, window_in_use_);
     for (SiteId ready = 1; ready < sites; ++ready) waiter_.await_letter();
     const double message_us = sites > 1 ? echo_.time_message(sites - 1) : 0;
 
@@ -74,18 +81,25 @@ class MpiEngine final : public Engine {
  private:
   std::unique_ptr<Experiment> join(std::size_t point, int repetition) {
     const SiteId sites = points_[point].key.sites;
-    waiter_.join(sites);
+    waiter_.join(sites, points_[point].one_sided);
+    window_in_use_ = points_[point].one_sided ? &*window_ : nullptr;
+    if (window_in_use_ != nullptr) window_in_use_->begin_run(sites);
     return points_[point].make({repetition, std::span(topology_.hosts()).first(sites)});
+  }
+
+  void leave() {
+    if (window_in_use_ != nullptr) window_in_use_->end_run();
+    waiter_.leave();
   }
 
   void take_part(const Prepare& order) {
     const std::unique_ptr<Experiment> experiment = join(order.point, order.repetition);
-    SiteRunner runner(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr);
+    SiteRunner runner(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr, window_in_use_);
     mailbox_.send(0, Tag::ready, {});
     mailbox_.flush();
     if (topology_.self() == experiment->sites() - 1) echo_.answer_timing();
     runner.run();
-    waiter_.leave();
+    leave();
     Writer findings;
     experiment->export_findings(findings);
     mailbox_.send(0, Tag::findings, findings.bytes());
@@ -94,7 +108,7 @@ class MpiEngine final : public Engine {
   void collect(Experiment& experiment) {
     for (SiteId site = 1; site < experiment.sites(); ++site) mailbox_.send(site, Tag::collect, {});
     waiter_.close();
-    waiter_.leave();
+    leave();
     for (SiteId answers = 1; answers < experiment.sites(); ++answers) {
       Reader findings(waiter_.await_letter().body);
       experiment.merge_findings(findings);
@@ -108,6 +122,8 @@ class MpiEngine final : public Engine {
   Echo echo_;
   Waiter waiter_;
   ClockKeeper clocks_;
+  std::optional<Window> window_;
+  Window* window_in_use_ = nullptr;
 };
 
 }  // namespace

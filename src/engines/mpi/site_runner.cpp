@@ -30,11 +30,12 @@ void SiteRunner::guarded(auto action) {
 }
 
 SiteRunner::SiteRunner(Experiment& experiment, SiteId self, const ClockModel& clock, Mailbox& mailbox, Waiter& waiter,
-                       Director* director)
+                       Director* director, RemoteMemory* memory)
     : self_(self),
       mailbox_(&mailbox),
       waiter_(&waiter),
       director_(director),
+ memory_(memory),
       clock_{.model = clock},
       channels_(experiment.network(), Random::stream(experiment.seed(), self).next()),
       adds_delay_(experiment.network().longest_delay() > Duration::zero()) {

@@ -13,9 +13,9 @@ namespace dmebench {
 /// One rank's event loop for one run: it feeds its site messages and alarms, and answers the director's polls.
 class SiteRunner final : private Host {
  public:
-  /// `director` is null except at site 0.
+  /// `director` is null except at site 0, and `memory` unless the point is one-sided.
   SiteRunner(Experiment& experiment, SiteId self, const ClockModel& clock, Mailbox& mailbox, Waiter& waiter,
-             Director* director);
+             Director* director, RemoteMemory* memory);
 
   /// From the director's `go` until the run is over everywhere.
   void run();
@@ -27,6 +27,7 @@ class SiteRunner final : private Host {
   void signal(SiteId to, std::uint64_t value) override;
   void signal_when_quiet(SiteId to, std::uint64_t value) override;
   void finish() override;
+  RemoteMemory* remote_memory() override { return memory_; }
 
   void await_start();
   void serve();
@@ -45,6 +46,7 @@ class SiteRunner final : private Host {
   Mailbox* mailbox_;
   Waiter* waiter_;
   Director* director_;
+  RemoteMemory* memory_;
   RunClock clock_;
   Channels channels_;
   bool adds_delay_;

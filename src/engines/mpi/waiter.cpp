@@ -30,7 +30,7 @@ Waiter::Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbo
   }
 }
 
-void Waiter::join(SiteId sites) {
+void Waiter::join(SiteId sites, bool blocking) {
   const SiteId self = topology_->self();
   sites_ = sites;
   if (const auto core = topology_->core_of(self, sites); core && std::exchange(pinned_to_, core) != core) {
@@ -39,7 +39,7 @@ void Waiter::join(SiteId sites) {
   spins_ = !topology_->crowded(self, sites);
   bool all_seated = true;
   for (SiteId site = 0; site < sites; ++site) all_seated = all_seated && bells_->seats(site);
-  if (!spins_ && all_seated) rota_.emplace(*bells_, *topology_, sites);
+  if (!spins_ && all_seated && !blocking) rota_.emplace(*bells_, *topology_, sites);
 }
 
 void Waiter::open() const {

@@ -12,8 +12,9 @@ class Waiter {
  public:
   Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbox);
 
-  /// Takes a core, and picks the way of waiting that suits a point of this many sites.
-  void join(SiteId sites);
+  /// Takes a core, and picks the way of waiting that suits a point of this many sites. Sites that block in MPI
+  /// cannot pass a core on.
+  void join(SiteId sites, bool blocking);
   /// Site 0 opens the run once all have joined, and closes it once all are quiet.
   void open() const;
   void close() const;

@@ -11,6 +11,15 @@
 #include "model/text.hpp"
 
 namespace dmebench {
+namespace {
+
+/// MPI_T cannot change this setting once MPI has started.
+auto yield_setter() {
+  static void* const kSetter = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
+  return reinterpret_cast<bool (*)(bool)>(kSetter);
+}
+
+}  // namespace
 
 World::World() {
   MPI_Init(nullptr, nullptr);
@@ -68,9 +77,9 @@ std::string mpi_library() {
 }
 
 void let_mpi_yield(bool yields) {
-  // MPI_T cannot change this setting once MPI has started.
-  static void* const kSetter = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
-  if (kSetter != nullptr) reinterpret_cast<bool (*)(bool)>(kSetter)(yields);
+  if (mpi_can_yield()) yield_setter()(yields);
 }
+
+bool mpi_can_yield() { return yield_setter() != nullptr; }
 
 }  // namespace dmebench

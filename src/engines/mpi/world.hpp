@@ -32,5 +32,6 @@ std::string mpi_library();
 /// Open MPI yields in every empty poll when ranks outnumber cores. The engine decides that for itself, but MPI's
 /// blocking calls need it. Does nothing under other MPIs.
 void let_mpi_yield(bool yields);
+bool mpi_can_yield();
 
 }  // namespace dmebench

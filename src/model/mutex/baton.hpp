@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include "dmebench/messages.hpp"
@@ -15,7 +16,9 @@ enum class Phase : std::uint8_t { warming, measuring, stopping, over };
 struct Baton {
   static constexpr std::uint16_t kTooManyHops = std::numeric_limits<std::uint16_t>::max();
 
-  /// The highest entry number known to be finished.
+  static constexpr int kPlaceBits = 36;
+
+  /// The highest entry number known to be finished: a generation of the lock in the high bits, and a place in it.
   std::uint64_t number = 0;
   Duration exit_time{};
   /// When the latest of the requests served so far was made.
@@ -27,6 +30,14 @@ struct Baton {
   Phase phase = Phase::warming;
   /// Of the message that carries it. It fills what would be padding.
   MessageType type = 0;
+
+  static std::uint32_t generation_of(std::uint64_t number) { return static_cast<std::uint32_t>(number >> kPlaceBits); }
+  static std::uint64_t place_of(std::uint64_t number) { return number & ((std::uint64_t{1} << kPlaceBits) - 1); }
+  static Baton read(Bytes message) {
+    Baton baton;
+    std::memcpy(&baton, message.data(), sizeof baton);
+    return baton;
+  }
 
   void learn(const Baton& heard) {
     if (heard.number < number) return;

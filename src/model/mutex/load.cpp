@@ -21,21 +21,21 @@ class LowLoad final : public Load {
     return kNever;
   }
   AfterExit leaving(Baton& baton) override {
-    const bool enough = ++turn_ >= plan_->least_entries && baton.exit_time >= plan_->least_time;
+    const bool enough = turns_begun_ >= plan_->least_entries && baton.exit_time >= plan_->least_time;
     baton.phase = enough ? Phase::over : Phase::measuring;
     return {};
   }
   void hand_over(Host& host) override {
-    const SiteId next = plan_->requesters[Random::stream(plan_->seed, turn_).below(plan_->requesters.size())];
-    if (plan_->algorithm->restless) host.signal(next, turn_);
-    else host.signal_when_quiet(next, turn_);
+    const SiteId next = plan_->requesters[Random::stream(plan_->seed, turns_begun_).below(plan_->requesters.size())];
+    if (plan_->algorithm->restless) host.signal(next, turns_begun_);
+    else host.signal_when_quiet(next, turns_begun_);
   }
-  void take_over(std::uint64_t turn) override { turn_ = turn; }
+  void take_over(std::uint64_t turn) override { turns_begun_ = turn + 1; }
 
  private:
   const MutexPlan* plan_;
   SiteId self_;
-  std::uint64_t turn_ = 0;
+  std::uint64_t turns_begun_ = 0;
 };
 
 /// Every requester asks again as it leaves. The baton takes the run through its phases, at no cost in messages.
@@ -78,6 +78,23 @@ class HighLoad final : public Load {
   std::optional<Baton> window_seen_;
 };
 
+/// The high load under faults. It goes by the clock, and on until the site is told to stop.
+class UnendingLoad final : public Load {
+ public:
+  UnendingLoad(const MutexPlan& plan, bool asks) : plan_(&plan), asks_(asks) {}
+
+  Duration start(Host& /*host*/) override { return asks_ ? Duration::zero() : kNever; }
+  AfterExit leaving(Baton& baton) override {
+    const bool warm = baton.exit_time > plan_->faults.warm_until;
+    if (warm) baton.phase = Phase::measuring;
+    return {.timed = warm, .next_arrival = baton.exit_time + plan_->think};
+  }
+
+ private:
+  const MutexPlan* plan_;
+  bool asks_;
+};
+
 /// Given their number, a Poisson process's arrivals are uniform. They are drawn in order, so none is stored.
 class PoissonLoad final : public Load {
  public:
@@ -89,7 +106,7 @@ class PoissonLoad final : public Load {
 
   Duration start(Host& /*host*/) override { return draw(); }
   AfterExit leaving(Baton& baton) override {
-    baton.phase = baton.number >= total_ ? Phase::over : Phase::measuring;
+    baton.phase = Baton::place_of(baton.number) >= total_ ? Phase::over : Phase::measuring;
     return {.next_arrival = draw()};
   }
 
@@ -131,7 +148,10 @@ std::unique_ptr<Load> LoadMaker::make(SiteId site) {
   const auto place = std::ranges::lower_bound(requesters, site);
   const bool asks = place != requesters.end() && *place == site;
   if (plan_->load.kind == LoadKind::low) return std::make_unique<LowLoad>(*plan_, site);
-  if (plan_->load.kind == LoadKind::high) return std::make_unique<HighLoad>(*plan_, asks);
+  if (plan_->load.kind == LoadKind::high) {
+    if (plan_->faults.faults.empty()) return std::make_unique<HighLoad>(*plan_, asks);
+    return std::make_unique<UnendingLoad>(*plan_, asks);
+  }
 
   if (arrivals_by_requester_.empty()) {
     arrivals_by_requester_.resize(requesters.size());

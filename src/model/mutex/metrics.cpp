@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
+#include "model/faults/fault_metrics.hpp"
 #include "model/mutex/load.hpp"
 #include "model/text.hpp"
 
@@ -46,11 +48,24 @@ std::string stall_report(const Tally& tally) {
   return fmt::to_string(fmt::join(shown, "; "));
 }
 
-void add_counts(const MutexPlan& plan, const Tally& tally, Figures& figures) {
-  const double entries = total(tally, &SiteSummary::counted_entries);
-  if (entries == 0) return;
+bool is_one_sided(const MutexPlan& plan) { return plan.algorithm->kind == MutexClass::one_sided; }
+
+std::size_t first_recovery_type(const MutexPlan& plan) {
+  return plan.algorithm->message_names.size() - plan.algorithm->recovery_message_types;
+}
+
+/// A site takes number n only on hearing that n - 1 is finished. So no number is skipped, and one was taken twice
+/// exactly if there are more entries than numbers.
+std::optional<std::string> repeated_numbers(const Tally& tally) {
+  const double entries = total(tally, &SiteSummary::entries);
+  const double numbers = highest(tally, &SiteSummary::highest_number);
+  if (entries <= numbers) return std::nullopt;
+  return fmt::format("{} of {} entries did not follow the exit before them", entries - numbers, entries);
+}
+
+void add_message_counts(const MutexPlan& plan, const Tally& tally, double entries, Figures& figures) {
   double messages = 0;
-  for (std::size_t type = 0; type < tally.messages_by_type.size(); ++type) {
+  for (std::size_t type = 0; type < first_recovery_type(plan); ++type) {
     const auto count = static_cast<double>(tally.messages_by_type[type]);
     figures["messages_per_cs." + plan.algorithm->message_names[type]] = count / entries;
     messages += count;
@@ -58,11 +73,22 @@ void add_counts(const MutexPlan& plan, const Tally& tally, Figures& figures) {
   figures["messages_per_cs"] = messages / entries;
   figures["bytes_per_cs"] = static_cast<double>(tally.bytes) / entries;
   figures["busiest_site_messages_per_cs"] = highest(tally, &SiteSummary::messages_handled) / entries;
+}
+
+void add_counts(const MutexPlan& plan, const Tally& tally, Figures& figures) {
+  const double entries = total(tally, &SiteSummary::counted_entries);
+  if (entries == 0) return;
+  if (!is_one_sided(plan)) add_message_counts(plan, tally, entries, figures);
   figures["handoff_share"] = static_cast<double>(tally.handoffs) / entries;
 
+  Mean share;
   double squares = 0;
-  for (const SiteSummary& site : tally.sites) squares += std::pow(static_cast<double>(site.counted_entries), 2);
-  figures["fairness"] = entries * entries / (static_cast<double>(plan.requesters.size()) * squares);
+  for (const SiteSummary& site : tally.sites) {
+    if (site.crashed || !std::ranges::binary_search(plan.requesters, site.site)) continue;
+    share.add(static_cast<double>(site.counted_entries));
+    squares += std::pow(static_cast<double>(site.counted_entries), 2);
+  }
+  if (squares > 0) figures["fairness"] = share.value() * share.total / squares;
 }
 
 /// The system fell behind if it finished well after the last arrival, by more than one request could take.
@@ -79,7 +105,8 @@ void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measureme
   measurement.iterations = response.count;
   // At low load the time between one exit and the next request is the harness's own.
   const bool low = plan.load.kind == LoadKind::low;
-  measurement.seconds = low ? response.total / 1e9 : seconds(tally.window_end - tally.window_start);
+  const Duration start = plan.load.kind == LoadKind::high ? std::max(tally.window_start, plan.faults.warm_until) : Duration::zero();
+  measurement.seconds = low ? response.total / 1e9 : seconds(tally.window_end - start);
 
   Figures& figures = measurement.figures;
   if (measurement.seconds > 0) figures["throughput_per_s"] = timed / measurement.seconds;
@@ -90,7 +117,7 @@ void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measureme
   figures["max_wait_us"] = microseconds(tally.longest_wait);
   figures["overtaken_share"] = low ? 0 : static_cast<double>(tally.overtaken) / timed;
   if (!low && tally.sync_delay.count > 0) figures["sync_delay_us"] = tally.sync_delay.value() / 1e3;
-  if (!low && tally.sync_hops.count > 0) figures["sync_hops"] = tally.sync_hops.value();
+  if (!low && !is_one_sided(plan) && tally.sync_hops.count > 0) figures["sync_hops"] = tally.sync_hops.value();
   if (plan.load.kind == LoadKind::poisson) {
     figures["offered_per_s"] = plan.load.rate;
     figures["saturated"] = saturated(plan, tally) ? 1 : 0;
@@ -101,7 +128,7 @@ void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measureme
 
 Prediction predicted_messages(const MutexPlan& plan) {
   const auto predict = [&](LoadKind load) { return plan.algorithm->predict({plan.setup, load, plan.requesters}); };
-  if (plan.algorithm->predict == nullptr) return std::nullopt;
+  if (plan.algorithm->predict == nullptr || !plan.faults.faults.empty()) return std::nullopt;
   if (plan.load.kind == LoadKind::low) return predict(LoadKind::low);
   const Prediction high = predict(LoadKind::high);
   const bool saturating = plan.load.kind == LoadKind::high && plan.think == Duration::zero();
@@ -117,20 +144,22 @@ Measurement measure(const MutexPlan& plan, const Tally& tally, Ending ending) {
   if (const Prediction expected = predicted_messages(plan)) figures["expected_messages_per_cs"] = *expected;
   if (!plan.algorithm->flaw.empty()) measurement.texts["flaw"] = plan.algorithm->flaw;
 
-  // A site takes number n only on hearing that n - 1 is finished, so no number is skipped, and one was taken
-  // twice exactly if there are more entries than numbers.
-  const double entries = total(tally, &SiteSummary::entries);
-  const double numbers = highest(tally, &SiteSummary::highest_number);
-  if (entries > numbers) {
+  const Fencing fencing = plan.fallible() ? check_fencing(tally.faults) : Fencing{.violation = repeated_numbers(tally)};
+  if (fencing.violation) {
     measurement.status = Status::unsafe;
-    measurement.detail =
-        fmt::format("{} of {} entries did not follow the exit before them", entries - numbers, entries);
+    measurement.detail = *fencing.violation;
   } else if (ending == Ending::stalled) {
     measurement.status = Status::stalled;
     measurement.detail = stall_report(tally);
   } else {
     add_counts(plan, tally, figures);
     add_times(plan, tally, measurement);
+  }
+  if (plan.fallible()) {
+    const auto recovery = std::span(tally.messages_by_type).subspan(first_recovery_type(plan));
+    figures["recovery_messages"] = static_cast<double>(std::reduce(recovery.begin(), recovery.end()));
+    figures["fenced"] = static_cast<double>(fencing.fenced);
+    add_recovery_figures(plan, tally.faults, measurement);
   }
   return measurement;
 }

@@ -13,6 +13,7 @@ MutexSite::MutexSite(SiteId site, const MutexPlan& plan, std::unique_ptr<Load> l
       plan_(&plan),
       host_(&host),
       tally_(&tally),
+      memory_(host.remote_memory()),
       load_(std::move(load)),
       algorithm_(plan.algorithm->make(*this)),
       tracer_(plan.traced ? std::make_unique<Tracer>(tally.trace, *plan.algorithm, site) : nullptr),
@@ -31,11 +32,11 @@ void MutexSite::start() {
 }
 
 void MutexSite::on_message(SiteId from, Bytes message) {
-  Baton heard;
-  std::memcpy(&heard, message.data(), sizeof heard);
+  const Baton heard = Baton::read(message);
   const Bytes payload = message.subspan(sizeof heard);
-  baton_.learn(heard);
-  ++summary_.messages_handled;
+  if (Baton::generation_of(heard.number) <= Baton::generation_of(baton_.number)) baton_.learn(heard);
+  else early_baton_.learn(heard);
+  if (!books_closed_) ++summary_.messages_handled;
   if (tracer_) tracer_->message(EventKind::receive, host_->now(), from, heard.type, payload);
   if (baton_.phase == Phase::over && plan_->algorithm->restless) return;  // retires the token
   algorithm_->receive(from, heard.type, payload);
@@ -50,7 +51,12 @@ void MutexSite::on_alarm() {
 }
 
 void MutexSite::on_signal(std::uint64_t value) {
+  if (books_closed_ && !plan_->faults.faults.empty()) return;
   load_->take_over(value);
+  if (state_ == State::crashed) {
+    load_->hand_over(*host_);
+    return;
+  }
   request();
   visit_.arrived = visit_.requested;
   settle();
@@ -67,6 +73,7 @@ void MutexSite::transmit(SiteId to, MessageType type, Writer& draft) {
   std::memcpy(draft.data(), &baton_, sizeof baton_);
   draft.data()[offsetof(Baton, type)] = std::byte{type};
   host_->send(to, draft.bytes(), Traffic::protocol);
+  if (books_closed_) return;
   ++tally_->messages_by_type[type];
   tally_->bytes += sizeof type + payload.size();
   ++summary_.messages_handled;
@@ -85,9 +92,9 @@ void MutexSite::request() {
 void MutexSite::settle() {
   deliver_own_messages();
   while (take_grant()) {
-    enter();
-    if (plan_->hold == Duration::zero()) leave(visit_.entered);
-    else host_->set_alarm(visit_.entered + plan_->hold);
+    const bool running = enter();
+    if (running && plan_->hold == Duration::zero()) leave(visit_.entered);
+    else hold();
   }
   if (tracer_) tracer_->settle(algorithm_->state());
 }
@@ -106,15 +113,32 @@ void MutexSite::deliver_own_messages() {
   }
 }
 
-void MutexSite::enter() {
+bool MutexSite::enter() {
   if (state_ != State::requesting) throw std::logic_error("it entered with no request pending");
   state_ = State::executing;
+  if (memory_ != nullptr) memory_->read_protected(std::as_writable_bytes(std::span(&baton_, 1)));
   visit_.entered = host_->now();
   visit_.before = baton_;
   visit_.handoff = baton_.number != summary_.highest_number;
   summary_.highest_number = baton_.number + 1;
   ++summary_.entries;
   if (tracer_) tracer_->mark(EventKind::enter, visit_.entered);
+  return watcher_ == nullptr || watcher_->on_entry(summary_.highest_number, visit_.entered);
+}
+
+void MutexSite::hold() {
+  const Duration until = visit_.entered + plan_->hold;
+  if (memory_ == nullptr) {
+    host_->set_alarm(until);
+    return;
+  }
+  // If the run were cut short now, an alarm would never ring, and the others would block in MPI for ever.
+  constexpr Duration kWorthPausing = std::chrono::microseconds(50);
+  Duration now = host_->now();
+  for (; now < until; now = host_->now()) {
+    if (until - now > kWorthPausing) memory_->pause();
+  }
+  leave(now);
 }
 
 void MutexSite::leave(Duration now) {
@@ -128,24 +152,25 @@ void MutexSite::leave(Duration now) {
   baton_.latest_request = std::max(baton_.latest_request, visit_.requested);
   const Load::AfterExit after = load_->leaving(baton_);
   if (tracer_) tracer_->mark(EventKind::leave, now);
+  if (watcher_ != nullptr) watcher_->on_exit(now);
+  if (memory_ != nullptr) memory_->write_protected(std::as_bytes(std::span(&baton_, 1)));
   algorithm_->release();
   deliver_own_messages();
 
   // The next site is on its way in by now, so the bookkeeping delays nobody.
-  const bool uncontested = entered_for_free_ && !after.timed && visit_.before.phase == Phase::warming;
-  if (!uncontested) {
+  const bool uncontested = entered_for_free_ && !visit_.handoff && !after.timed && visit_.before.phase == Phase::warming;
+  if (!uncontested && !books_closed_) {
     ++summary_.counted_entries;
     tally_->handoffs += visit_.handoff ? 1 : 0;
   }
-  if (after.timed) tally_->time(visit_);
+  if (after.timed && !books_closed_) tally_->time(visit_);
   if (after.opens_window) tally_->window_start = now;
 
-  visit_.arrived = after.next_arrival;
-  awaiting_rivals_ =
-      uncontested && baton_.phase == Phase::warming && summary_.messages_handled == handled_before_request_;
+  visit_.arrived = books_closed_ ? kNever : after.next_arrival;
+  awaiting_rivals_ = uncontested && memory_ == nullptr && baton_.phase == Phase::warming && summary_.messages_handled == handled_before_request_;
   if (baton_.phase == Phase::over) host_->finish();
   else if (after.next_arrival == kNever) load_->hand_over(*host_);
-  else if (!awaiting_rivals_) expect(after.next_arrival);
+  else if (!awaiting_rivals_) expect(visit_.arrived);
 }
 
 /// Even a request that is due goes through the alarm, so that the messages that have arrived are handled first.
@@ -157,7 +182,48 @@ void MutexSite::expect(Duration arrival) {
 Pulse MutexSite::pulse() const {
   return {.completed = summary_.entries,
           .ceiling = summary_.highest_number,
-          .waiting_since = state_ == State::requesting ? visit_.requested : kNever};
+          .waiting_since = state_ == State::requesting ? visit_.requested : kNever,
+ .done = state_ == State::crashed || (state_ == State::idle && visit_.arrived == kNever && (plan_->load.kind != LoadKind::low || (books_closed_ && !plan_->faults.faults.empty())))};
+}
+
+void MutexSite::begin_generation(std::uint32_t generation) {
+  baton_ = {.number = std::uint64_t{generation} << Baton::kPlaceBits, .phase = Phase::measuring};
+  if (Baton::generation_of(early_baton_.number) == generation) baton_ = early_baton_;
+  mark(EventKind::note, fmt::format("generation {}", generation));
+  watcher_->on_new_generation();
+}
+
+void MutexSite::tell(std::string news, const std::function<void(MutexAlgorithm&)>& call) {
+  mark(EventKind::note, std::move(news));
+  call(*algorithm_);
+  settle();
+}
+
+void MutexSite::mark(EventKind kind, std::string label) {
+  if (tracer_) tracer_->mark(kind, host_->now(), std::move(label));
+}
+
+void MutexSite::lose_last_message() {
+  if (tracer_) tracer_->lose_last_message();
+}
+
+void MutexSite::crash() {
+  mark(EventKind::crash);
+  summary_.crashed = true;
+  summary_.predicament = state_ == State::executing ? "crashed in the critical section" : "crashed";
+  if (std::exchange(state_, State::crashed) != State::idle) load_->hand_over(*host_);
+}
+
+bool MutexSite::has_had_its_share() const {
+  const std::size_t survivors = plan_->requesters.size() - std::min(plan_->faults.faults.size(), plan_->requesters.size() - 1);
+  const bool asks_again = state_ != State::idle || visit_.arrived != kNever;
+  return plan_->load.kind != LoadKind::high || !asks_again || summary_.counted_entries * survivors >= plan_->least_entries;
+}
+
+void MutexSite::close_books() {
+  books_closed_ = true;
+  awaiting_rivals_ = false;
+  if (state_ == State::idle) expect(kNever);
 }
 
 void MutexSite::stop() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -10,6 +11,18 @@
 #include "model/mutex/tracer.hpp"
 
 namespace dmebench {
+
+/// Follows a site's entries, in runs where sites can fail.
+class EntryWatcher {
+ public:
+  /// Says whether the site goes on running.
+  virtual bool on_entry(std::uint64_t number, Duration time) = 0;
+  virtual void on_exit(Duration time) = 0;
+  virtual void on_new_generation() = 0;
+
+ protected:
+  ~EntryWatcher() = default;
+};
 
 /// Takes one site through idle, requesting and executing, around its instance of the algorithm.
 class MutexSite final : public SiteProgram, private MutexLink {
@@ -23,34 +36,56 @@ class MutexSite final : public SiteProgram, private MutexLink {
   [[nodiscard]] Pulse pulse() const override;
   void stop() override;
 
+  // For runs where sites can fail.
+  void set_watcher(EntryWatcher& watcher) { watcher_ = &watcher; }
+  /// Gives the algorithm news from its failure detector.
+  void tell(std::string news, const std::function<void(MutexAlgorithm&)>& call);
+  void mark(EventKind kind, std::string label = {});
+  void lose_last_message();
+  void crash();
+  /// Says whether the site has made its part of the run's least number of entries.
+  [[nodiscard]] bool has_had_its_share() const;
+  /// The site makes no more requests, and counts nothing more.
+  void close_books();
+
  private:
-  enum class State : std::uint8_t { idle, requesting, executing };
+  enum class State : std::uint8_t { idle, requesting, executing, crashed };
 
   void transmit(SiteId to, MessageType type, Writer& draft) override;
+  RemoteMemory& memory() override { return memory_ != nullptr ? *memory_ : MutexLink::memory(); }
+  void begin_generation(std::uint32_t generation) override;
 
   void request();
   /// Acts on what a handler left behind: messages to itself, and a grant.
   void settle();
   void deliver_own_messages();
-  void enter();
+  /// Says whether the site goes on running.
+  bool enter();
+  void hold();
   void leave(Duration now);
   void expect(Duration arrival);
 
   const MutexPlan* plan_;
   Host* host_;
   Tally* tally_;
+  /// A one-sided lock sends no messages, so the baton is the data that it protects.
+  RemoteMemory* memory_;
   std::unique_ptr<Load> load_;
   std::unique_ptr<MutexAlgorithm> algorithm_;
   std::unique_ptr<Tracer> tracer_;
+  EntryWatcher* watcher_ = nullptr;
 
   State state_ = State::idle;
   Baton baton_;
+  /// The latest baton heard of a generation that this site has yet to begin.
+  Baton early_baton_;
   Visit visit_;
   SiteSummary summary_;
   std::uint64_t handled_before_request_ = 0;
   bool entered_for_free_ = false;
   /// The site has its next request ready, and makes it once it has heard from another.
   bool awaiting_rivals_ = false;
+  bool books_closed_ = false;
   Writer own_messages_;
   Writer own_messages_in_hand_;
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dmebench/mutex_algorithm.hpp"
+#include "model/faults/fault.hpp"
 #include "model/network.hpp"
 
 namespace dmebench {
@@ -34,6 +35,10 @@ struct MutexPlan {
   Duration least_time{};
   std::uint64_t seed = 1;
   bool traced = false;
+  FaultPlan faults;
+
+  /// Says whether sites can fail or suspect each other.
+  [[nodiscard]] bool fallible() const { return !faults.faults.empty() || algorithm->recovers(); }
 };
 
 }  // namespace dmebench

@@ -18,6 +18,7 @@ void Tally::merge(const Tally& other) {
   window_start = std::max(window_start, other.window_start);
   window_end = std::max(window_end, other.window_end);
   sites.insert(sites.end(), other.sites.begin(), other.sites.end());
+  faults.merge(other.faults);
   trace.insert(trace.end(), other.trace.begin(), other.trace.end());
 }
 

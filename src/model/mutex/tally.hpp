@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/faults/fault_log.hpp"
 #include "model/histogram.hpp"
 #include "model/mutex/baton.hpp"
 #include "model/trace.hpp"
@@ -29,6 +30,7 @@ struct SiteSummary {
   std::uint64_t counted_entries = 0;
   std::uint64_t highest_number = 0;
   std::uint64_t messages_handled = 0;
+  bool crashed = false;
   /// What the site was doing at the end, if it was not idle.
   std::string predicament;
 };
@@ -50,6 +52,7 @@ struct Tally {
   Duration window_end{};
 
   std::vector<SiteSummary> sites;
+  FaultLog faults;
   TraceEvents trace;
 
   void time(const Visit& visit) {

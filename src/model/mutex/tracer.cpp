@@ -15,6 +15,16 @@ void Tracer::message(EventKind kind, Duration time, SiteId peer, MessageType typ
   event.contents = algorithm_->message_fields(type, payload);
 }
 
+void Tracer::lose_last_message() {
+  TraceEvent& send = events_->back();
+  --sent_[send.peer];  // the receiver will not count it
+  send.message = --lost_;
+  TraceEvent loss = send;
+  loss.kind = EventKind::lose;
+  std::swap(loss.site, loss.peer);
+  events_->push_back(std::move(loss));
+}
+
 void Tracer::settle(std::vector<Field> state) {
   if (cause_) (*events_)[*std::exchange(cause_, std::nullopt)].state = std::move(state);
 }

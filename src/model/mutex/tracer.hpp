@@ -17,6 +17,8 @@ class Tracer {
   void mark(EventKind kind, Duration time, std::string label = {});
   /// Channels are FIFO, so both ends give a message the same number by counting.
   void message(EventKind kind, Duration time, SiteId peer, MessageType type, Bytes payload);
+  /// The message just sent will never arrive.
+  void lose_last_message();
   /// Gives the state to the event that set off the handlers that have just run.
   void settle(std::vector<Field> state);
 
@@ -26,6 +28,7 @@ class Tracer {
   SiteId self_;
   std::map<SiteId, std::uint32_t> sent_;
   std::map<SiteId, std::uint32_t> received_;
+  std::uint32_t lost_ = 0;  // counts down, to keep clear of the other numbers
   std::optional<std::size_t> cause_;
 };
 

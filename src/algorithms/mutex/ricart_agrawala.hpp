@@ -1,0 +1,49 @@
+// Ask everyone. A site with a better claim holds back its reply until it has left.
+#pragma once
+
+#include "dmebench/mutex.hpp"
+
+namespace dmebench {
+
+struct RicartAgrawala {
+  struct Request {
+    std::uint64_t time;
+  };
+  struct Reply {};
+  using Site = Protocol<Request, Reply>;
+
+  std::uint64_t clock = 0;
+  std::optional<Stamp> claim;  // from request() until release()
+  SiteSet awaited;
+  SiteSet deferred;
+
+  void init(const Site& site) { clock = site.setup().clock_of(site.self()); }
+
+  void request(Site& site) {
+    claim = {++clock, site.self()};
+    awaited.assign_others(site.count(), site.self());
+    site.broadcast(Request{clock});
+    if (awaited.empty()) site.enter();
+  }
+  void on(Site& site, SiteId from, Request theirs) {
+    clock = std::max(clock, theirs.time);
+    if (claim && *claim < Stamp{theirs.time, from}) deferred.insert(from);
+    else site.send(from, Reply{});
+  }
+  void on(Site& site, SiteId from, Reply /*reply*/) {
+    awaited.erase(from);
+    if (awaited.empty()) site.enter();
+  }
+  void release(Site& site) {
+    claim.reset();
+    deferred.for_each([&](SiteId peer) { site.send(peer, Reply{}); });
+    deferred.clear();
+  }
+
+  [[nodiscard]] std::optional<Stamp> stamp() const { return claim; }
+  [[nodiscard]] Awaited awaiting(const Site& /*site*/) const { return {"Reply", awaited.members()}; }
+
+static Prediction predict(const Demand& demand) { return 2 * (demand.sites() - 1); }
+};
+
+}  // namespace dmebench

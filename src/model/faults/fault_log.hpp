@@ -1,0 +1,54 @@
+// What the sites saw of faults and recovery. Its size does not depend on the number of entries.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "dmebench/site_set.hpp"
+#include "model/experiment.hpp"
+
+namespace dmebench {
+
+/// When entries began, in bins that widen as the run goes on.
+struct Timeline {
+  struct Bin {
+    std::uint64_t entries = 0;
+    Duration first = kNever;
+    Duration last = Duration::min();
+
+    void merge(const Bin& other);
+  };
+
+  Duration width{1000};
+  std::vector<Bin> bins;
+
+  void add(Duration time);
+  void merge(Timeline other);
+  /// Halves the number of bins.
+  void widen();
+};
+
+/// One site's entries in one generation of the lock.
+struct Tenure {
+  SiteId site = 0;
+  std::uint32_t generation = 0;
+  std::uint64_t entries = 0;
+  std::uint64_t highest_number = 0;
+  Duration first_entry{};
+  /// Of the latest entries, in no order. Only a tenure's last few can run into a later generation.
+  std::vector<Duration> exits;
+};
+
+struct FaultLog {
+  Timeline timeline;
+  std::vector<Tenure> tenures;
+  /// When each fault struck, for those that did.
+  std::vector<Duration> strikes;
+  /// The sites that any other suspected at any time.
+  SiteSet suspected;
+  std::uint64_t heartbeats = 0;
+
+  void merge(const FaultLog& other);
+};
+
+}  // namespace dmebench
