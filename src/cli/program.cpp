@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/sweep_file.hpp"
 #include "engines/mpi/launcher.hpp"
 #include "model/build_info.hpp"
 
@@ -22,15 +23,24 @@ void declare(CLI::App& app, const Option& option) {
   }
 }
 
+bool runs_sweeps(Command& command) {
+  return std::ranges::any_of(command.options(), [](const Option& option) { return option.names == "--resume"; });
+}
+
 Exit dispatch(int argc, char** argv) {
   CLI::App app("Benchmarks distributed mutual exclusion and deadlock algorithms over real MPI.", "dmebench");
   app.set_version_flag("--version", fmt::format("dmebench {} ({})", program_version(), source_commit()));
   app.require_subcommand(0, 1);
   const std::vector<std::unique_ptr<Command>> commands = all_commands();
+  OptionText sweep_file;
+  std::vector<std::string> sweep_commands;
   for (const auto& command : commands) {
     const CommandHelp help = command->help();
     CLI::App& parser = *app.add_subcommand(help.name, help.summary)->footer("Examples:\n" + help.examples);
     for (const Option& option : command->options()) declare(parser, option);
+    if (!runs_sweeps(*command)) continue;
+    declare(parser, {"--config", "FILE.toml", "Read options from a sweep file; the command line wins", &sweep_file});
+    sweep_commands.push_back(help.name);
   }
   try {
     app.parse(argc, argv);
@@ -40,7 +50,10 @@ Exit dispatch(int argc, char** argv) {
     throw InputError("{}", error.what());
   }
   for (const auto& command : commands) {
-    if (app.got_subcommand(command->help().name)) return command->run();
+    const std::string name = command->help().name;
+    if (!app.got_subcommand(name)) continue;
+    if (sweep_file) apply_sweep_file(*sweep_file, name, sweep_commands, command->options());
+    return command->run();
   }
   throw InputError("name a command; `dmebench --help` lists them");
 }

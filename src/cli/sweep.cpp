@@ -144,8 +144,7 @@ void require_sweep_size(std::size_t points) {
 Exit run_sweep(const SweepOptions& options, const std::function<Sweep(const SweepContext&)>& plan) {
   const bool simulated = is_simulated(options.engine);
   return run_job(simulated, [&](std::optional<int> ranks) {
-    const auto format = static_cast<Format>(
-        parse_choice(options.format.value_or("table"), "--format", {"table", "csv", "markdown", "latex", "json"}));
+    const Format format = parse_format(options.format.value_or("table"));
     const auto placement =
         static_cast<Placement>(parse_choice(options.placement.value_or("pack"), "--placement", {"pack", "spread"}));
     const SweepContext context = read_context(options, simulated, ranks);

@@ -79,7 +79,7 @@ class Csv {
           [family](const Line& line) { return line.section.family == family ? csv_text(line.contest.workload) : ""; });
       std::ranges::copy(columns_of(family), std::back_inserter(columns));
     }
-    if (any_row([](const Row* row) { return row->find("fault_at_us") != nullptr; })) {
+    if (std::ranges::any_of(sections_, &Section::under_fault)) {
       std::ranges::copy(fault_columns(), std::back_inserter(columns));
     }
     return columns;

@@ -16,7 +16,7 @@ struct Heading {
 
 struct Cell {
   std::string text;
-  /// "±3%"
+  /// A lesser part, such as "±3%".
   std::string spread;
   bool strong = false;
 };

@@ -15,14 +15,13 @@ constexpr double kLeastLead = 0.005;
 constexpr std::size_t kMostNamed = 3;
 
 Measure measure_for(const Section& section, const Contest& contest) {
-  const auto any_row = [&](auto test) { return std::ranges::any_of(contest.rows, test); };
   if (section.family == "deadlock") {
-    const bool fixed_case = any_row([](const Row& row) { return row.samples.front()->texts.contains("victims"); });
+    const bool fixed_case = std::ranges::any_of(
+        contest.rows, [](const Row& row) { return row.samples.front()->texts.contains("victims"); });
     return fixed_case ? Measure{"control_messages", "control messages"}
                       : Measure{"throughput_per_s", "throughput", true};
   }
-  if (any_row([](const Row& row) { return row.find("fault_at_us") != nullptr; }))
-    return {"recovery_us", "recovery time"};
+  if (section.under_fault()) return {"recovery_us", "recovery time"};
   if (contest.workload == "high") return {"throughput_per_s", "throughput", true};
   if (contest.workload == "low") return {"response_us", "response time"};
   return {"sojourn_us", "time in the system"};

@@ -86,7 +86,7 @@ std::vector<std::string_view> usual_columns(const Section& section) {
             "detection_us", "throughput_per_s", "busiest_site_share?",
             "commits?"};
   }
-  if (section.has("fault_at_us")) {
+  if (section.under_fault()) {
     return {"messages_per_cs?",        "recovery_us",           "recovery_messages", "heartbeat_messages", "fenced",
             "throughput_before_per_s", "throughput_after_per_s"};
   }

@@ -22,4 +22,17 @@ inline constexpr std::size_t kLeastForInterval = 6;
 /// The interval lies between two order statistics, and so assumes no distribution. `samples` is not empty.
 Estimate median_of(std::vector<double> samples);
 
+/// The Mann-Whitney test and the Hodges-Lehmann estimate that goes with it. Samples are positive, and not empty.
+struct RankTest {
+  /// Of `after` to `before`.
+  Estimate ratio;
+  /// Two-sided.
+  double p_value = 1;
+};
+RankTest rank_test(std::vector<double> before, std::vector<double> after);
+/// The p-value of samples of these sizes that do not overlap at all.
+double least_p_value(std::size_t before, std::size_t after);
+/// Holm's correction for making all these tests at once.
+std::vector<double> corrected(const std::vector<double>& p_values);
+
 }  // namespace dmebench

@@ -207,6 +207,20 @@ bool Section::has(std::string_view figure) const {
   return std::ranges::any_of(rows(), [&](const Row* row) { return row->find(figure) != nullptr; });
 }
 
+std::vector<SiteId> Section::site_counts() const {
+  std::set<SiteId> counts;
+  for (const Contest& contest : contests) counts.insert(contest.sites);
+  return {counts.begin(), counts.end()};
+}
+
+std::vector<std::string> Section::workloads() const {
+  std::set<std::string> distinct;
+  for (const Contest& contest : contests) distinct.insert(contest.workload);
+  std::vector<std::string> ordered(distinct.begin(), distinct.end());
+  std::ranges::sort(ordered, {}, load_order);
+  return ordered;
+}
+
 std::size_t count_hosts(const Provenance& launch) {
   return std::set<std::string_view>(launch.hosts.begin(), launch.hosts.end()).size();
 }

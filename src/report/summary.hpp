@@ -75,6 +75,10 @@ struct Section {
   [[nodiscard]] std::string setting(const std::string& name) const;
   [[nodiscard]] std::vector<const Row*> rows() const;
   [[nodiscard]] bool has(std::string_view figure) const;
+  [[nodiscard]] bool under_fault() const { return !setting("fault").empty() && setting("fault") != "none"; }
+  /// Each once, in the order of the contests.
+  [[nodiscard]] std::vector<SiteId> site_counts() const;
+  [[nodiscard]] std::vector<std::string> workloads() const;
 };
 
 /// A repetition that appears twice, as in a file and its copy, counts once.

@@ -1,10 +1,16 @@
 #include "report/tables.hpp"
 
 #include "model/result_file.hpp"
+#include "model/text.hpp"
 #include "report/csv.hpp"
+#include "report/matrices.hpp"
 #include "report/section_grid.hpp"
 
 namespace dmebench {
+
+Format parse_format(std::string_view name) {
+  return static_cast<Format>(parse_choice(name, "--format", {"table", "csv", "markdown", "latex", "json"}));
+}
 
 std::string format_grid(Grid grid, Format format) {
   if (format == Format::markdown) return grid_markdown(grid);
@@ -18,6 +24,7 @@ std::string format_sections(std::span<const Section> sections, const TableOption
     if (!text.empty()) text += '\n';
     text += format_grid(section_grid(section, options.in_message_times), options.format);
   }
+  for (Grid& matrix : fault_matrices(sections, 2)) text += '\n' + format_grid(std::move(matrix), options.format);
   return text;
 }
 

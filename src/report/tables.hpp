@@ -12,6 +12,9 @@ namespace dmebench {
 
 enum class Format : std::uint8_t { table, csv, markdown, latex, json };
 
+/// The value of --format.
+Format parse_format(std::string_view name);
+
 struct TableOptions {
   Format format = Format::table;
   /// Shows delays as multiples of the measured time of one bare message.
