@@ -41,8 +41,9 @@ void run_benchmarks(std::span<const Point> points, std::span<const int> repetiti
     // The sites decide within the run when it has lasted long enough, and so it is one batch of entries.
     const auto run_batch = [&body, point](benchmark::State& state) {
       const Measurement measurement = body(point);
-      const auto batch = static_cast<benchmark::IterationCount>(std::max<std::uint64_t>(measurement.iterations, 1));
-      while (state.KeepRunningBatch(batch)) state.SetIterationTime(measurement.seconds);
+      const auto entries = static_cast<double>(std::max<std::uint64_t>(measurement.iterations, 1));
+      // It gets their mean, since it aborts if a point's repetitions differ in their counts of iterations.
+      while (state.KeepRunning()) state.SetIterationTime(measurement.seconds / entries);
     };
     benchmark::RegisterBenchmark(points[point].key.name().c_str(), run_batch)
         ->UseManualTime()

@@ -92,7 +92,8 @@ Grid winners_grid(const Section& section) {
       if (alone ? leader.status != Status::ok : leader.standing == Standing::behind) figure = {"-"};
       block.rows.push_back(
           {{std::to_string(contest->sites)},
-           {.text = alone ? "only " + marked_name(leader) + " ran" : winners(*contest), .strong = !alone},
+           {.text = alone ? "only " + marked_name(leader) + " ran" : winners(*contest, contest->rows.size()),
+            .strong = !alone},
            {contest->measure.words},
            figure});
     }

@@ -120,7 +120,7 @@ std::string workload_text(const Section& section, const std::string& workload) {
 }
 
 std::string contest_caption(const Section& section, const Contest& contest) {
-  const std::string best = winners(contest);
+  const std::string best = winners(contest, 3);
   return fmt::format("N = {}, {}{}", contest.sites, workload_text(section, contest.workload),
                      best.empty() ? "" : fmt::format(". Best by {}: {}", contest.measure.words, best));
 }
@@ -131,12 +131,15 @@ std::vector<std::string> ranking_notes(const Section& section) {
   if (!std::ranges::all_of(section.contests, &Contest::settled)) {
     notes.push_back(fmt::format("Unconfirmed: with under {} repetitions the order may be noise.", kLeastForInterval));
   }
+  if (section.engine == "sim" && std::ranges::any_of(rows, [](const Row* row) {
+        return row->standing != Standing::behind && row->samples.size() < kLeastForInterval;
+      })) {
+    notes.emplace_back("The order is exact for this seed, and a close one may differ with another.");
+  }
   if (std::ranges::any_of(rows, &Row::reenters)) {
     notes.emplace_back("† gets throughput by re-entering at one site: under 80% of its entries are hand-offs.");
   }
-  if (std::ranges::any_of(rows, &Row::saturated)) {
-    notes.emplace_back("‡ is saturated: it cannot keep up with this rate, so its waits grow with the run's length.");
-  }
+
   return notes;
 }
 
@@ -154,6 +157,9 @@ std::vector<std::string> section_notes(const Section& section) {
   }
   std::ranges::move(ranking_notes(section), std::back_inserter(notes));
   const Rows rows = section.rows();
+  if (std::ranges::any_of(rows, &Row::saturated)) {
+    notes.emplace_back("‡ is saturated: it cannot keep up with this rate, so its waits grow with the run's length.");
+  }
   note_method(section, rows, notes);
   note_machine(rows, notes);
   note_failures(section, rows, notes);

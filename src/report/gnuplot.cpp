@@ -26,7 +26,7 @@ namespace {
 constexpr std::array kColours{"#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9"};
 constexpr std::array kMarkers{7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2};
 constexpr double kLogFromRatio = 20;
-constexpr std::size_t kMostTics = 10;
+constexpr double kMostTics = 12;
 constexpr std::size_t kMostProcesses = 8;
 constexpr int kNotFound = 127;
 
@@ -79,7 +79,11 @@ std::string x_axis(const Plot& plot) {
   std::string text = fmt::format("set xlabel '{}'\nset logscale x\nset xrange [{:f}:{:f}]\n",
                                  plot.abscissa == Abscissa::sites ? "sites (N)" : "offered load (requests/s)",
                                  *places.begin() / 1.1, *places.rbegin() * 1.1);
-  if (places.size() > kMostTics) return text;
+  const double least_step = std::pow(*places.rbegin() / *places.begin(), 1 / kMostTics);
+  if (std::ranges::adjacent_find(places, [&](double left, double right) { return right < least_step * left; }) !=
+      places.end()) {
+    return text + (*places.rbegin() < kLogFromRatio * 2 * *places.begin() ? "unset logscale x\n" : "");
+  }
   std::vector<std::string> tics;
   tics.reserve(places.size());
   for (const double place : places) tics.push_back(fmt::format("'{}' {:f}", abbreviated(place), place));
@@ -101,6 +105,13 @@ std::string y_axis(Plot& plot) {
   return label + "set logscale y\n";
 }
 
+/// The share of the width that the key leaves. gnuplot's own guess wastes a third of the picture.
+double plot_edge(const Plot& plot) {
+  std::size_t longest = 0;
+  for (const auto& [label, points] : plot.series) longest = std::max(longest, label.size());
+  return std::max(0.5, 0.91 - (0.0095 * static_cast<double>(longest)));
+}
+
 std::string script_of(Plot& plot, const Styles& styles) {
   std::vector<std::string> lines;
   std::size_t first = 0;
@@ -119,7 +130,9 @@ std::string script_of(Plot& plot, const Styles& styles) {
 set encoding utf8
 set datafile separator ','
 set title {title}
-set key outside right top Left reverse samplen 3
+set rmargin at screen {edge:.2f}
+set key at screen {edge:.2f}, graph 1 left top Left reverse samplen 3
+set pointintervalbox 0
 set border 3
 set tics nomirror out
 set grid linetype 1 linecolor rgb '#e4e4e4'
@@ -132,8 +145,8 @@ set output '{name}.pdf'
 replot
 unset output
 )",
-                     fmt::arg("title", gnuplot_string(plot.title)), fmt::arg("x", x_axis(plot)),
-                     fmt::arg("y", y_axis(plot)), fmt::arg("name", plot.name),
+                     fmt::arg("title", gnuplot_string(plot.title)), fmt::arg("edge", plot_edge(plot)),
+                     fmt::arg("x", x_axis(plot)), fmt::arg("y", y_axis(plot)), fmt::arg("name", plot.name),
                      fmt::arg("lines", fmt::format("{}", fmt::join(lines, ", \\\n  "))));
 }
 

@@ -12,7 +12,6 @@ namespace {
 
 /// Closer figures are a tie however steady they are: tables show three digits.
 constexpr double kLeastLead = 0.005;
-constexpr std::size_t kMostNamed = 3;
 
 Measure measure_for(const Section& section, const Contest& contest) {
   if (section.family == "deadlock") {
@@ -49,7 +48,7 @@ void rank(const Section& section, Contest& contest) {
   std::ranges::sort(contest.rows, {}, [&](const Row& row) {
     const double figure = row.value(measure.figure).value_or(0);
     return std::tuple(!may_win(row, measure), row.status, measure.higher_is_better ? -figure : figure,
-                      std::string_view(row.point.algorithm));
+                      row.value("messages_per_cs"), std::string_view(row.point.algorithm));
   });
   Row& leader = contest.rows.front();
   if (contest.rows.size() == 1 || !may_win(leader, measure)) return;
@@ -63,7 +62,7 @@ void rank(const Section& section, Contest& contest) {
 
 std::string marked_name(const Row& row) { return row.point.algorithm + (row.flawed() ? " (flawed)" : ""); }
 
-std::string winners(const Contest& contest) {
+std::string winners(const Contest& contest, std::size_t most_named) {
   if (contest.rows.size() == 1) return "";
   std::vector<std::string> names;
   bool all_reenter = true;
@@ -76,7 +75,7 @@ std::string winners(const Contest& contest) {
 
   std::string text = names.front();
   if (names.size() > 1) {
-    const std::size_t named = names.size() > kMostNamed + 1 ? kMostNamed : names.size() - 1;
+    const std::size_t named = std::min(names.size(), most_named) - 1;
     const std::string last = named + 1 == names.size() ? names.back() : fmt::format("{} more", names.size() - named);
     text = fmt::format("a tie of {} and {}", fmt::join(std::span(names).first(named), ", "), last);
   }

@@ -13,6 +13,6 @@ void rank(const Section& section, Contest& contest);
 /// The name, with "(flawed)" if it is.
 std::string marked_name(const Row& row);
 /// "raymond", "a tie of lamport and raymond" or "none", with any doubt. Empty if there was only one algorithm.
-std::string winners(const Contest& contest);
+std::string winners(const Contest& contest, std::size_t most_named);
 
 }  // namespace dmebench
