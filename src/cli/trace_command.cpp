@@ -26,6 +26,10 @@ const MutexInfo& find_drawable(const std::string& name) {
   return algorithm;
 }
 
+bool was_given(const Option& option) {
+  return std::visit([]<class Value>(const Value* value) { return *value != Value{}; }, option.target);
+}
+
 /// A token that never rests would fill the memory with events while the sites are idle.
 void require_short_rests(const MutexPlan& plan) {
   if (!plan.algorithm->restless || plan.setup.sites == 1) return;
@@ -41,7 +45,7 @@ void require_short_rests(const MutexPlan& plan) {
 /// "simulated; load high, hold 10us, latency 10us, seed 1"
 std::string describe_run(bool simulated, const Settings& settings) {
   std::vector<std::string> parts;
-  for (const char* name : {"load", "hold", "think", "latency", "jitter", "rtt", "seed"}) {
+  for (const char* name : {"load", "hold", "think", "latency", "jitter", "rtt", "fault", "seed"}) {
     const auto setting = settings.find(name);
     if (setting == settings.end() || setting->second == format_duration({})) continue;
     parts.push_back(fmt::format("{} {}", name, setting->second));
@@ -94,7 +98,7 @@ class TraceCommand final : public Command {
 
   Exit draw_scenario() {
     for (const Option& option : run_options()) {
-      if (std::get<OptionText*>(option.target)->has_value()) {
+      if (was_given(option)) {
         throw InputError("{} cannot be used with --scenario, which fixes the whole run", split(option.names).back());
       }
     }
@@ -123,17 +127,21 @@ class TraceCommand final : public Command {
         parse_count(sites_.value_or(std::to_string(usual_sites)), "--sites", 1, limits::kDrawnSites));
     choice.require_requesters_within(sites);
     choice.require_fit(algorithm, sites);
+    if (const auto misfit = choice.misfit(algorithm, simulated, false))
+      throw InputError("{} cannot run: {}", algorithm.name, *misfit);
     const LoadSpec load = LoadSpec::parse(load_.value_or("high"));
     // The dearest algorithm, Lamport's, has six events at an entry for each site.
     const std::uint64_t entries = parse_count(entries_.value_or(std::to_string(choice.requester_count(sites))),
                                               "--entries", 1, limits::kDrawnEvents / 6 / sites);
     const std::uint64_t seed = parse_count(seed_.value_or("1"), "--seed", 0, std::numeric_limits<std::uint64_t>::max());
     const auto make_plan = [=, &algorithm, delays = network.for_sites(sites)](const Trial& trial) {
-      MutexPlan plan = choice.plan(algorithm, sites, load, delays, trial);
-      plan.least_entries = entries;
-      plan.seed = seed;
-      plan.traced = true;
-      return plan;
+      return choice.complete({.algorithm = &algorithm,
+                              .network = delays,
+                              .load = load,
+                              .least_entries = entries,
+                              .seed = seed,
+                              .traced = true},
+                             sites, trial);
     };
     require_short_rests(make_plan({}));
 
@@ -161,7 +169,9 @@ class TraceCommand final : public Command {
     const Measurement& measurement = outcome->measurement;
     if (measurement.status != Status::ok) diagram.failure = to_string(measurement.status) + ": " + measurement.detail;
     diagram.events = dynamic_cast<const MutexExperiment&>(*outcome->experiment).tally().trace;
-    return save(diagram);
+    const Exit exit = save(diagram);
+    const bool is_finding = measurement.status == Status::stalled && !workload_.faults.empty();
+    return is_finding ? Exit::fine : exit;
   }
 
   [[nodiscard]] Exit save(const Diagram& diagram) const {
