@@ -59,7 +59,7 @@ class Search {
     constexpr StateId kBetweenBudgetChecks = 256;
     std::vector<std::uint32_t> initial(width(), Parts::kEmptyInbox);
     for (SiteId site = 0; site < sites_; ++site) initial[site] = parts_.current(site);
-    store_.insert(initial, StateStore::hash(initial));
+    store_.insert(initial, store_.hash(initial));
     nodes_.emplace_back();
     for (StateId state = 0; state < store_.size(); ++state) {
       if (state % kBetweenBudgetChecks == 0 && !within_budget()) return false;
@@ -106,17 +106,21 @@ class Search {
       const LocalFacts& facts = parts_.facts(local);
       for (const auto [code, optional] : facts.actions) {
         if (!model_->allows(views_, site, code)) continue;
-        add_move(state, {site, false, optional, code, &parts_.after_action(local, code)}, inbox);
+        moves_.emplace_back() = {site, false, optional, code, &parts_.after_action(local, code)};
+        add_successor(state, inbox);
       }
       if (inbox == Parts::kEmptyInbox || !facts.receives) continue;
       for (const auto [message, rest] : parts_.deliveries(inbox)) {
-        add_move(state, {site, true, false, message, &parts_.after_message(local, message)}, rest);
+        moves_.emplace_back() = {site, true, false, message, &parts_.after_message(local, message)};
+        add_successor(state, rest);
       }
     }
   }
 
-  void add_move(StateStore::State state, Move move, InboxId own_inbox) {
-    const std::size_t offset = moves_.size() * width();
+  /// Where the last of `moves_` leads.
+  void add_successor(StateStore::State state, InboxId own_inbox) {
+    Move& move = moves_.back();
+    const std::size_t offset = (moves_.size() - 1) * width();
     if (successors_.size() < offset + width()) successors_.resize(offset + width());
     const std::span next(&successors_[offset], width());
     std::ranges::copy(state, next.begin());
@@ -125,9 +129,8 @@ class Search {
     for (const auto [to, message] : move.transition->sends) {
       next[sites_ + to] = parts_.with_message(next[sites_ + to], message);
     }
-    move.hash = StateStore::hash(next);
+    move.hash = store_.hash(next);
     store_.prefetch(move.hash);
-    moves_.push_back(move);
   }
 
   /// A goal is in reach of a state if it is in reach of a successor. Most edges lead to later states, so a few

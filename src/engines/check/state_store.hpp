@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "model/random.hpp"
+
 namespace dmebench {
 
 using StateId = std::uint32_t;
@@ -18,7 +20,10 @@ class StateStore {
   /// A slot has 32 bits of hash, so there can be no more than 2^32 slots, of which half are used.
   static constexpr std::size_t kCapacity = 2'000'000'000;
 
-  explicit StateStore(std::size_t width) : width_(width) {}
+  explicit StateStore(std::size_t width) : width_(width) {
+    Random random{1};
+    while (weights_.size() < width) weights_.push_back(random.next());
+  }
 
   [[nodiscard]] StateId size() const { return size_; }
   /// Stays valid as the store grows.
@@ -26,10 +31,11 @@ class StateStore {
     return {chunks_[id / kChunk].data() + (id % kChunk * width_), width_};
   }
 
-  static std::uint32_t hash(State state) {
-    std::uint64_t mixed = 0;
-    for (const std::uint32_t word : state) mixed = ((mixed ^ (mixed >> 29)) + word) * 0x9E3779B97F4A7C15;
-    return static_cast<std::uint32_t>(mixed >> 32);
+  /// A weighted sum, since its products need not wait for each other.
+  [[nodiscard]] std::uint32_t hash(State state) const {
+    std::uint64_t sum = 0;
+    for (std::size_t index = 0; index < width_; ++index) sum += state[index] * weights_[index];
+    return static_cast<std::uint32_t>(((sum ^ (sum >> 32)) * 0x9E3779B97F4A7C15) >> 32);
   }
 
   void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[home(hash)]); }
@@ -66,9 +72,18 @@ class StateStore {
   [[nodiscard]] std::size_t home(std::uint32_t hash) const { return (hash * slots_.size()) >> 32; }
   [[nodiscard]] std::size_t after(std::size_t index) const { return (index + 1) & (slots_.size() - 1); }
 
-  void grow();
+  void grow() {
+    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+    for (const Slot slot : old) {
+      if (slot.id == kEmpty) continue;
+      std::size_t index = home(slot.hash);
+      while (slots_[index].id != kEmpty) index = after(index);
+      slots_[index] = slot;
+    }
+  }
 
   std::size_t width_;
+  std::vector<std::uint64_t> weights_;
   StateId size_ = 0;
   std::vector<std::vector<std::uint32_t>> chunks_;
   std::vector<Slot> slots_ = std::vector<Slot>(1 << 10);
