@@ -93,8 +93,12 @@ Position LabelPlacer::place(Position from, Position to, double width) {
     });
     if (cost < least) std::tie(least, best) = std::pair{cost, centre};
   }
-  cover(best, direction, width, [&](Position point) { taken_cells_.insert(cell_of(point)); });
+  take(best, direction, width);
   return best;
+}
+
+void LabelPlacer::take(Position centre, Position direction, double width) {
+  cover(centre, direction, width, [&](Position point) { taken_cells_.insert(cell_of(point)); });
 }
 
 }  // namespace dmebench

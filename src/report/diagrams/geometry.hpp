@@ -47,8 +47,12 @@ class LabelPlacer {
  public:
   /// The point that the label is centred above.
   Position place(Position from, Position to, double width);
+  /// Keeps later labels off a level one.
+  void reserve(Position centre, double width) { take(centre, {1, 0}, width); }
 
  private:
+  void take(Position centre, Position direction, double width);
+
   boost::unordered_flat_set<std::pair<int, int>> taken_cells_;
 };
 

@@ -86,9 +86,10 @@ class Painter {
     }
     std::size_t step = 0;
     for (const Moment& moment : timeline_->moments) {
-      const bool sends = moment.event->kind == EventKind::send;
-      if (sends) paint_message(moment);
-      if (std::exchange(step, moment.step) != moment.step || !sends) paint_mark(moment);
+      if (std::exchange(step, moment.step) != moment.step || moment.event->kind != EventKind::send) paint_mark(moment);
+    }
+    for (const Moment& moment : timeline_->moments) {
+      if (moment.event->kind == EventKind::send) paint_message(moment);
     }
     return {back_ + front_, columns_->end + 16, bottom + (diagram_->timed ? 22 : 0)};
   }
@@ -124,8 +125,10 @@ class Painter {
     std::string elements = mark(event.kind, at);
     if (event.kind != EventKind::send && event.kind != EventKind::receive && !event.label.empty()) {
       const double drop = event.kind == EventKind::enter ? 24 : -15;  // an entry shares its place with its cause
-      elements += backing({at.x - 4, at.y + drop}, text_width(event.label)) +
-                  text({at.x - 4, at.y + drop}, event.label, R"(font-style="italic")");
+      const Position start{at.x - 4, at.y + drop};
+      const double width = text_width(event.label);
+      labels_.reserve({start.x + (width / 2), start.y + 4}, width);
+      elements += backing(start, width) + text(start, event.label, R"(font-style="italic")");
     }
     front_ += group(moment, "mark", elements);
   }
