@@ -79,7 +79,7 @@ std::optional<Launch> current_launch() {
   const int tasks = variable("SLURM_STEP_NUM_TASKS").value_or(0);
   if (const auto rank = variable("PMI_RANK")) return Launch{*rank, variable("PMI_SIZE").value_or(tasks)};
   if (const auto rank = variable("PMIX_RANK")) return Launch{*rank, tasks};
-  if (tasks > 1) return Launch{variable("SLURM_PROCID").value_or(0), tasks};
+  if (tasks > 1) return Launch{variable("SLURM_PROCID").value_or(0), tasks, false};
   return std::nullopt;
 }
 

@@ -11,6 +11,8 @@ struct Launch {
   int rank = 0;
   /// 0 if the launcher does not say.
   int size = 0;
+  /// False for srun with no --mpi plugin, which gives its tasks no way to find each other.
+  bool connected = true;
 };
 
 /// Nothing if no launcher started this process.

@@ -22,16 +22,22 @@ auto yield_setter() {
 }  // namespace
 
 World::World() {
-  MPI_Init(nullptr, nullptr);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
   const Launch launch = current_launch().value_or(Launch{});
-  if (size_ == 1 && (launch.size > 1 || launch.rank > 0)) {
-    MPI_Finalize();
-    throw InputError(
+  const auto refusal = [&] {
+    return InputError(
         "the launcher started {} separate one-rank jobs; give srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH), or use "
         "the mpirun of the MPI that dmebench was built with",
         launch.size);
+  };
+#ifdef OPEN_MPI
+  if (!launch.connected) throw refusal();  // version 4 would abort in MPI_Init, with a page of advice for each rank
+#endif
+  MPI_Init(nullptr, nullptr);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  if (size_ == 1 && (launch.size > 1 || launch.rank > 0)) {
+    MPI_Finalize();
+    throw refusal();
   }
 }
 

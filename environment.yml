@@ -1,0 +1,17 @@
+# Everything that dmebench needs to build and to plot, for people with no root. docs/clusters.md has the commands.
+name: dmebench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - openmpi
+  - libboost-devel >=1.81
+  - benchmark >=1.7
+  - cli11 >=2.1
+  - fmt
+  - nlohmann_json >=3.11
+  - tomlplusplus
+  - gnuplot
