@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 #include <deque>
+#include <ranges>
 
 #include "engines/check/parts.hpp"
 #include "engines/check/state_store.hpp"
@@ -140,12 +141,12 @@ class Search {
       if (!within_budget()) return;
       changed = false;
       auto edge = edges_.crbegin();
-      for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-        const Flags before = node->unmet;
-        const auto end = edge + node->edges;
-        for (; edge != end && node->unmet != 0; ++edge) node->unmet &= nodes_[*edge].unmet;
+      for (Node& node : std::views::reverse(nodes_)) {
+        const Flags before = node.unmet;
+        const auto end = edge + node.edges;
+        for (; edge != end && node.unmet != 0; ++edge) node.unmet &= nodes_[*edge].unmet;
         edge = end;
-        changed = changed || node->unmet != before;
+        changed = changed || node.unmet != before;
       }
     }
     const auto doomed = std::ranges::find_if(nodes_, [](const Node& node) { return node.unmet != 0; });
