@@ -39,6 +39,7 @@ class SweepFile {
   }
 
   void apply(const std::string& command, const std::vector<std::string>& commands) const {
+    if (root_.empty()) throw InputError("{}: the sweep file is empty", path_.string());
     const toml::table* own = nullptr;
     for (const auto& [key, node] : root_) {
       if (!node.is_table()) continue;

@@ -122,32 +122,34 @@ std::string script_of(Plot& plot, const Styles& styles) {
     lines.push_back(fmt::format("{} using 1:2 with linespoints {} pointinterval {} title {}", rows, styles.line(label),
                                 marker_step, gnuplot_string(label)));
     if (std::ranges::any_of(points, [](const PlotPoint& point) { return point.y.interval.has_value(); })) {
-      lines.push_back(
-          fmt::format("{} using 1:2:3:4 with yerrorbars {} pointtype -1 notitle", rows, styles.colour(label)));
+      // The yerrorbars style would paint over the markers.
+      lines.push_back(fmt::format("{} using 1:3:(0):($4-$3) with vectors heads size screen 0.004,90 fixed {} notitle",
+                                  rows, styles.colour(label)));
     }
   }
+  // A key that is taller than the axes would run off the picture in a second column.
+  const std::size_t height = std::max<std::size_t>(420, 150 + (20 * plot.series.size()));
   return fmt::format(R"(reset
 set encoding utf8
 set datafile separator ','
 set title {title}
 set rmargin at screen {edge:.2f}
 set key at screen {edge:.2f}, graph 1 left top Left reverse samplen 3
-set pointintervalbox 0
 set border 3
 set tics nomirror out
 set grid linetype 1 linecolor rgb '#e4e4e4'
 set format y '%.10g'
-{x}{y}set terminal svg size 760,420 dynamic noenhanced font 'sans-serif,13' background '#ffffff'
+{x}{y}set terminal svg size 760,{height} dynamic noenhanced font 'sans-serif,13' background '#ffffff'
 set output '{name}.svg'
 plot {lines}
-set terminal pdfcairo size 7.6in,4.2in noenhanced font 'sans-serif,13'
+set terminal pdfcairo size 7.6in,{height}/100.0 in noenhanced font 'sans-serif,13'
 set output '{name}.pdf'
 replot
 unset output
 )",
                      fmt::arg("title", gnuplot_string(plot.title)), fmt::arg("edge", plot_edge(plot)),
-                     fmt::arg("x", x_axis(plot)), fmt::arg("y", y_axis(plot)), fmt::arg("name", plot.name),
-                     fmt::arg("lines", fmt::format("{}", fmt::join(lines, ", \\\n  "))));
+                     fmt::arg("height", height), fmt::arg("x", x_axis(plot)), fmt::arg("y", y_axis(plot)),
+                     fmt::arg("name", plot.name), fmt::arg("lines", fmt::format("{}", fmt::join(lines, ", \\\n  "))));
 }
 
 void save(const std::filesystem::path& path, const std::string& text) {

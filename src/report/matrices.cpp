@@ -54,7 +54,8 @@ Grid fault_matrix(const std::string& conditions, const std::vector<const Section
             .key_labels = {"N", "load"},
             .headings = {{.label = "algorithm", .numeric = false}},
             .notes = {"A time is the longest gap between entries after the fault. Stalled: entries never resumed. "
-                      "Fenced: entries overlapped, and their fencing numbers would have refused the stale one."}};
+                      "Fenced: entries overlapped, and their fencing numbers would have refused the stale one. "
+                      "Empty: not run, or the fault does not apply."}};
   std::map<std::pair<SiteId, std::string>, MatrixRows> blocks;
   for (const Section* section : sections) {
     for (const Row* row : section->rows()) {

@@ -47,8 +47,9 @@ std::string figures(const Run& run, Abscissa abscissa) {
   std::string html;
   for (const Plot& plot : run.plots) {
     if (plot.abscissa != abscissa || plot.svg.empty()) continue;
-    html += fmt::format("<figure aria-label=\"{}\">{}<figcaption>{}Saved as {}.</figcaption></figure>\n",
-                        escape_html(plot.title), plot.svg, escape_html(plot.remark), plot.name);
+    html +=
+        fmt::format("<figure aria-label=\"{}\">{}<figcaption>{}Saved as {}.svg, .pdf and .csv.</figcaption></figure>\n",
+                    escape_html(plot.title), plot.svg, escape_html(plot.remark), plot.name);
   }
   return html.empty() ? "" : "<div class=plots>\n" + html + "</div>\n";
 }

@@ -82,7 +82,7 @@ std::vector<std::string_view> usual_columns(const Section& section) {
       return {"deadlocks", "missed", "phantom", "stale?", "aborts?", "control_messages", "detection_us"};
     }
     return {"deadlocks",    "missed",           "phantom",
-            "stale",        "aborts",           "messages_per_deadlock",
+            "stale?",       "aborts",           "messages_per_deadlock",
             "detection_us", "throughput_per_s", "busiest_site_share?",
             "commits?"};
   }
