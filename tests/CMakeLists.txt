@@ -19,6 +19,11 @@ add_executable(dmebench_broken)
 set_target_properties(dmebench_broken PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(dmebench_broken PRIVATE broken_algorithms dmebench::main)
 
+# dmebench_probed is dmebench with its MPI calls and allocations counted from outside.
+add_executable(dmebench_probed probe/mpi_probe.cpp)
+dmebench_test_code(dmebench_probed)
+target_link_libraries(dmebench_probed PRIVATE dmebench::main MPI::MPI_CXX)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 dmebench_test_code(test_support)
@@ -38,7 +43,7 @@ foreach(kind unit e2e)
     PROPERTIES LABELS ${kind} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
 target_link_libraries(unit_tests PRIVATE dmebench_algorithms broken_algorithms)
-add_dependencies(e2e_tests dmebench dmebench_broken)
+add_dependencies(e2e_tests dmebench dmebench_broken dmebench_probed)
 
 # Each script is a test of its own. It is given the source and build folders, and exits 77 if it cannot run here.
 file(GLOB scripts CONFIGURE_DEPENDS system/*_test.sh)

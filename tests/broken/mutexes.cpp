@@ -65,6 +65,15 @@ struct TwoTokens {
   static void release(Site& site) { site.send((site.self() + 1) % site.count(), Token{}); }
 };
 
+/// It opens the window, and takes no lock.
+struct NoLock {
+  using Site = Protocol<>;
+
+  static void init(Site& site) { site.memory().open_all(); }
+  static void request(Site& site) { site.enter(); }
+  static void release(Site& /*site*/) {}
+};
+
 struct SilentDisplacement : MaekawaRules {
   static constexpr bool kFailsDisplaced = false;
 };
@@ -83,6 +92,7 @@ const std::array kRegistered{
     plant<FaultyPermissions<Fault::bad_site>>({.name = "bad-site"}),
     plant<TwoTokens>({.name = "two-tokens", .kind = MutexClass::token, .restless = true}),
     plant<Maekawa<SilentDisplacement>>({.name = "maekawa-no-failed", .needs_fifo = true, .needs_quorums = true}),
+    plant<NoLock>({.name = "no-lock", .kind = MutexClass::one_sided}),
     plant<Raymond<false>>({.name = "raymond-asks-once", .needs_tree = true}),
     plant<SuzukiKasami<false>>({.name = "suzuki-kasami-stale"}),
 };

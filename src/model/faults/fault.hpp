@@ -30,6 +30,8 @@ struct FaultPlan {
   Duration suspect_after{};
   /// With faults, a run goes by the clock, since the baton may be lost with a site.
   Duration warm_until{};
+  /// By then, an algorithm that recovers has done so.
+  Duration steady_from{};
   Duration end{};
 
   /// A site is suspected after this many heartbeat periods of silence.

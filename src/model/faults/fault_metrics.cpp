@@ -10,21 +10,14 @@
 namespace dmebench {
 namespace {
 
-struct Gap {
-  Duration start{};
-  Duration end{};
-
-  [[nodiscard]] Duration length() const { return end - start; }
-};
-
 /// A gap inside one bin goes unseen, so the result is exact when it is wider than a bin.
-std::optional<Gap> longest_gap_after(const Timeline& timeline, Duration strike) {
-  std::optional<Gap> longest;
+std::optional<Duration> longest_gap_after(const Timeline& timeline, Duration strike) {
+  std::optional<Duration> longest;
   Duration previous{};
   for (const Timeline::Bin& bin : timeline.bins) {
     if (bin.entries == 0) continue;
-    const Gap gap{std::exchange(previous, bin.last), bin.first};
-    if (gap.end > strike && (!longest || gap.length() > longest->length())) longest = gap;
+    if (bin.first > strike) longest = std::max(longest.value_or(Duration::zero()), bin.first - previous);
+    previous = bin.last;
   }
   return longest;
 }
@@ -72,11 +65,13 @@ Fencing check_fencing(const FaultLog& log) {
     }
   }
   for (const Tenure& tenure : log.tenures) {
-    const auto late = std::ranges::count_if(tenure.exits, [&](Duration exit) { return exit > superseded_at[tenure.generation]; });
+    const auto late =
+        std::ranges::count_if(tenure.exits, [&](Duration exit) { return exit > superseded_at[tenure.generation]; });
     fencing.fenced += late;
     if (late > 0 && !log.suspected.contains(tenure.site)) {
-      fencing.violation = fmt::format("a new generation began while site {}, which nobody suspected, was in generation {}",
-                                      tenure.site, tenure.generation);
+      fencing.violation =
+          fmt::format("a new generation began while site {}, which nobody suspected, was in generation {}", tenure.site,
+                      tenure.generation);
     }
   }
   return fencing;
@@ -94,16 +89,14 @@ void add_recovery_figures(const MutexPlan& plan, const FaultLog& log, Measuremen
   const auto [first_strike, last_strike] = std::ranges::minmax(log.strikes);
   figures["fault_at_us"] = microseconds(first_strike);
   measurement.texts["timeline"] = timeline_text(log.timeline, plan.faults.end);
-  const std::optional<Gap> gap = longest_gap_after(log.timeline, first_strike);
-  if (gap && measurement.status == Status::ok) figures["recovery_us"] = microseconds(gap->length());
+  const std::optional<Duration> gap = longest_gap_after(log.timeline, first_strike);
+  if (gap && measurement.status == Status::ok) figures["recovery_us"] = microseconds(*gap);
 
   if (plan.load.kind == LoadKind::low) return;  // the harness's hand-overs would count as the lock's time
   if (const auto before = rate_between(log.timeline, plan.faults.warm_until, first_strike)) {
     figures["throughput_before_per_s"] = *before;
   }
-  // A short gap late in the run is noise, and not the recovery.
-  const bool outage = gap && gap->length() > (plan.faults.end - gap->end) / 100 && gap->end < plan.faults.end - plan.faults.warm_until;
-  const auto after = rate_between(log.timeline, outage ? std::max(gap->end, last_strike) : last_strike, kNever);
+  const auto after = rate_between(log.timeline, std::max(plan.faults.steady_from, last_strike), plan.faults.end);
   if (measurement.status == Status::stalled) figures["throughput_after_per_s"] = 0;
   else if (after) figures["throughput_after_per_s"] = *after;
 }

@@ -31,8 +31,10 @@ void choose_victims(MutexPlan& plan, std::vector<Fault>& faults) {
         if (kind == FaultKind::crash) return site == fault.victim;
         return kind == FaultKind::crash_idle ? site != 0 && !asks(plan, site) : asks(plan, site);
       });
-      if (!victim && kind == FaultKind::crash_idle) victim = highest_site(plan, doomed, [](SiteId site) { return site != 0; });
-      if (!victim) throw InputError("--fault: at N = {} there is no site for {} to strike", plan.setup.sites, fault.name());
+      if (!victim && kind == FaultKind::crash_idle)
+        victim = highest_site(plan, doomed, [](SiteId site) { return site != 0; });
+      if (!victim)
+        throw InputError("--fault: at N = {} there is no site for {} to strike", plan.setup.sites, fault.name());
       fault.victim = *victim;
       if (kind == FaultKind::crash_idle) std::erase(plan.requesters, fault.victim);
       if (kind <= FaultKind::crash) doomed.insert(fault.victim);
@@ -61,7 +63,9 @@ void plant_faults(MutexPlan& plan, std::vector<Fault> faults) {
   Seconds turn = 2 * delay + plan.hold + plan.think / requesters;
   if (plan.load.kind == LoadKind::poisson) turn = std::max(turn, Seconds(1 / plan.load.rate));
   const Seconds stretch = std::max<Seconds>({plan.least_time, plan.faults.suspect_after / 6, 8 * requesters * turn});
-  const auto whole = [](Seconds time) { return std::chrono::ceil<Duration>(std::min<Seconds>(time, std::chrono::days(1000))); };
+  const auto whole = [](Seconds time) {
+    return std::chrono::ceil<Duration>(std::min<Seconds>(time, std::chrono::days(1000)));
+  };
 
   Duration first = kNever;
   Duration last{};
@@ -74,6 +78,7 @@ void plant_faults(MutexPlan& plan, std::vector<Fault> faults) {
   }
   plan.faults.faults = std::move(faults);
   plan.faults.warm_until = first / 4;
+  plan.faults.steady_from = whole(last + disruption + stretch);
   plan.faults.end = whole(last + disruption + 2 * stretch);
   plan.least_time = Duration::zero();
   if (plan.load.kind == LoadKind::low) plan.least_time = plan.faults.end;

@@ -158,16 +158,18 @@ void MutexSite::leave(Duration now) {
   deliver_own_messages();
 
   // The next site is on its way in by now, so the bookkeeping delays nobody.
-  const bool uncontested = entered_for_free_ && !visit_.handoff && !after.timed && visit_.before.phase == Phase::warming;
+  const bool starting = visit_.before.phase == Phase::warming || visit_.entered < generation_settles_at_;
+  const bool uncontested = starting && entered_for_free_ && !visit_.handoff && plan_->load.kind == LoadKind::high;
   if (!uncontested && !books_closed_) {
     ++summary_.counted_entries;
     tally_->handoffs += visit_.handoff ? 1 : 0;
   }
-  if (after.timed && !books_closed_) tally_->time(visit_);
+  if (after.timed && !uncontested && !books_closed_) tally_->time(visit_);
   if (after.opens_window) tally_->window_start = now;
 
   visit_.arrived = books_closed_ ? kNever : after.next_arrival;
-  awaiting_rivals_ = uncontested && memory_ == nullptr && baton_.phase == Phase::warming && summary_.messages_handled == handled_before_request_;
+  awaiting_rivals_ = uncontested && memory_ == nullptr && baton_.phase == Phase::warming &&
+                     summary_.messages_handled == handled_before_request_;
   if (baton_.phase == Phase::over) host_->finish();
   else if (after.next_arrival == kNever) load_->hand_over(*host_);
   else if (!awaiting_rivals_) expect(visit_.arrived);
@@ -183,12 +185,15 @@ Pulse MutexSite::pulse() const {
   return {.completed = summary_.entries,
           .ceiling = summary_.highest_number,
           .waiting_since = state_ == State::requesting ? visit_.requested : kNever,
- .done = state_ == State::crashed || (state_ == State::idle && visit_.arrived == kNever && (plan_->load.kind != LoadKind::low || (books_closed_ && !plan_->faults.faults.empty())))};
+          .done = state_ == State::crashed ||
+                  (state_ == State::idle && visit_.arrived == kNever &&
+                   (plan_->load.kind != LoadKind::low || (books_closed_ && !plan_->faults.faults.empty())))};
 }
 
 void MutexSite::begin_generation(std::uint32_t generation) {
   baton_ = {.number = std::uint64_t{generation} << Baton::kPlaceBits, .phase = Phase::measuring};
   if (Baton::generation_of(early_baton_.number) == generation) baton_ = early_baton_;
+  generation_settles_at_ = host_->now() + 2 * plan_->network.longest_delay();
   mark(EventKind::note, fmt::format("generation {}", generation));
   watcher_->on_new_generation();
 }
@@ -215,9 +220,11 @@ void MutexSite::crash() {
 }
 
 bool MutexSite::has_had_its_share() const {
-  const std::size_t survivors = plan_->requesters.size() - std::min(plan_->faults.faults.size(), plan_->requesters.size() - 1);
+  const std::size_t survivors =
+      plan_->requesters.size() - std::min(plan_->faults.faults.size(), plan_->requesters.size() - 1);
   const bool asks_again = state_ != State::idle || visit_.arrived != kNever;
-  return plan_->load.kind != LoadKind::high || !asks_again || summary_.counted_entries * survivors >= plan_->least_entries;
+  return plan_->load.kind != LoadKind::high || !asks_again ||
+         summary_.counted_entries * survivors >= plan_->least_entries;
 }
 
 void MutexSite::close_books() {

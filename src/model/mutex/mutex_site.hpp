@@ -79,6 +79,8 @@ class MutexSite final : public SiteProgram, private MutexLink {
   Baton baton_;
   /// The latest baton heard of a generation that this site has yet to begin.
   Baton early_baton_;
+  /// Until then the requests of a new generation are still in flight, as at the start of the run.
+  Duration generation_settles_at_{};
   Visit visit_;
   SiteSummary summary_;
   std::uint64_t handled_before_request_ = 0;

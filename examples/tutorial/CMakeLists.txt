@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(votes CXX)
+find_package(dmebench REQUIRED)
+add_executable(votes first_try.cpp in_order.cpp)
+target_link_libraries(votes PRIVATE dmebench::main)

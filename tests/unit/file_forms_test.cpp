@@ -1,0 +1,90 @@
+// Files as people really save them must give the result of the clean file, or an error that names the cause.
+#include "tests/support/file_forms.hpp"
+
+#include <gmock/gmock.h>
+
+#include "dmebench/describe.hpp"
+#include "model/error.hpp"
+#include "model/files/layout_files.hpp"
+#include "model/files/rtt_table.hpp"
+#include "tests/support/paths.hpp"
+
+namespace dmebench::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Table table_of(std::string_view text) {
+  const Scratch scratch;
+  return {"file", read_text_file(scratch.write("file", text))};
+}
+
+std::string delays_in(std::string_view text, SiteId sites = 3) {
+  Network network;
+  RttTable(table_of(text)).place_sites(sites, network);
+  return describe(network.place_of_site) + describe(network.one_way_between_places);
+}
+
+TEST(FileForms, RoundTripTables) {
+  const Cells clean{{"region", "S\u00e3o Paulo", "East US", "Z\u00fcrich"},
+                    {"S\u00e3o Paulo", "0.5", "120.25", "200"},
+                    {"East US", "118", "", "90.5"},
+                    {"Z\u00fcrich", "201", "91", "0.25"}};
+  for (const auto& [form, text] : file_forms(clean)) {
+    EXPECT_EQ(
+        delays_in(text),
+        "[0,1,2][[250000ns,60125000ns,100000000ns],[59000000ns,0ns,45250000ns],[100500000ns,45500000ns,125000ns]]")
+        << form;
+  }
+}
+
+TEST(FileForms, Quorums) {
+  const Quorums expected{{0, 1}, {1, 2}, {2, 0}};
+  for (const auto& [form, text] : file_forms({{"site", "quorum"}, {"0", "0 1"}, {"2", "2 0"}, {"1", "1 2"}})) {
+    EXPECT_EQ(read_quorums(table_of(text)), expected) << form;
+  }
+  for (const char* typed : {"0 1\n1 2\n2 0", "My quorums\n{0,1}\n{1,2}\n{2,0}\n",
+                            "# by site\n1: 1, 2\n0: 0, 1\n2: 2, 0\n", "site,quorum\n0,0,1\n1,\"1,2\"\n2,2\n2,0\n"}) {
+    EXPECT_EQ(read_quorums(table_of(typed)), expected) << typed;
+  }
+}
+
+TEST(FileForms, Trees) {
+  const Tree expected{0, 2, 0, 2};
+  for (const auto& [form, text] : file_forms({{"site", "parent"}, {"0", ""}, {"1", "2"}, {"2", "0"}, {"3", "2"}})) {
+    EXPECT_EQ(read_tree(table_of(text)), expected) << form;
+  }
+  for (const char* typed : {"0 2\n2 1\n3 2\n", "parent,child\n2,0\n2,1\n2,3\n-1,2\n"}) {
+    EXPECT_EQ(read_tree(table_of(typed)), expected) << typed;
+  }
+}
+
+TEST(FileForms, VendorsTablesHaveGapsAndAnyOrderOfRows) {
+  const std::string clean = delays_in("from,a,b,c\na,,2,4\nb,2,,6\nc,4,6,\n");
+  EXPECT_EQ(delays_in("Latency, in ms\nSource,a,b,c\nb,2 ms,-,6 ms\na,N/A,,4 ms\nMeasured in May\n"), clean);
+  EXPECT_EQ(delays_in("from,a,b\na,,2\nc,4,6\n"), clean);
+  EXPECT_THAT(delays_in("from,a,b\na,1,2\n", 4), testing::StartsWith("[0,0,1,1]"));
+}
+
+TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
+  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
+           {"from,a,b\na,0,\"1,234\"\nb,5,0\n", "file:2: the comma in '1,234'"},
+           {"from;a;b\na;0;1,5\nb;1.234;0\n", "beside '1.234'"},
+           {"from,a,b\na,0,1,5\nb,1,0\n", "file:2: the row has 4 cells"},
+           {"from,a,b\na,0,fast\nb,1,0\n", "file:2: 'fast', from a to b"},
+           {"from,a,b\na,0,-3\nb,1,0\n", "file:2: '-3'"},
+           {"from,a,b\na,0,1\nb,1,0\nA,0,2\n", "file:4: there are two rows"},
+           {"from,a,b\na,0,\"1\nb,1,0\n", "file:2: a quote is opened"},
+           {"from,to,ms\na,b,1\n", "must be a matrix"},
+           {"from,a,Z\xfcrich\n", "not UTF-8"},
+           {"\n\n", "no rows"}}) {
+    EXPECT_THAT([&text = text] { delays_in(text); }, ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+  EXPECT_THAT([] { read_tree(table_of("0 1\n2 3\n")); },
+              ThrowsMessage<InputError>(HasSubstr("site 2 is not connected")));
+  EXPECT_THAT([] { read_quorums(table_of("0 1\n1 x\n")); }, ThrowsMessage<InputError>(HasSubstr("file:2: 'x'")));
+}
+
+}  // namespace
+}  // namespace dmebench::test
