@@ -92,8 +92,7 @@ class Machines {
 /// Runs the test, and gives a reason if its result must not decide.
 void examine(Change& change, const Machines& machines) {
   if (change.before->status != Status::ok || change.after->status != Status::ok) {
-    if (change.before->status == Status::ok && change.after->status != Status::skipped)
-      change.verdict = Verdict::failed;
+    if (change.before->status == Status::ok && change.after->status != Status::skipped) change.verdict = Change::failed;
     change.reason =
         fmt::format("it was {}, and is now {}", to_string(change.before->status), to_string(change.after->status));
     return;
@@ -144,7 +143,7 @@ void decide(Change& change, std::size_t tests, double threshold) {
   }
   const bool rose = test.ratio.interval->low > 1 + threshold;
   if (rose || test.ratio.interval->high < 1 / (1 + threshold)) {
-    change.verdict = rose == change.measure->higher_is_better ? Verdict::faster : Verdict::slower;
+    change.verdict = rose == change.measure->higher_is_better ? Change::faster : Change::slower;
   } else {
     change.reason = fmt::format("the change may be under the --threshold of {}%", rounded(100 * threshold));
   }

@@ -88,13 +88,13 @@ Probed probe(int ranks, const std::string& options) {
 }
 
 TEST(MutexOnRanks, TheProfilingInterfaceSeesTheSendsThatAreReported) {
-  // A sweep with delays this long has no unrecorded warm-up, so every send belongs to a row.
-  const Probed run = probe(4, "-a all -n 4 --latency 6ms --entries 3 --repetitions 1 --benchmark_min_time 0");
-  double reported = 0;
-  for (const CsvRow& row : run.rows) reported += std::round(number(row, "messages_per_cs") * number(row, "entries"));
-  EXPECT_GT(reported, 500);
-  EXPECT_EQ(run.totals.at("sends"), reported);
-  EXPECT_EQ(run.totals.at("unreceived"), 0);
+  for (const std::string point : {"maekawa --load high", "singhal --load low", "token-ring --load high"}) {
+    const Probed run = probe(4, "-n 4 --entries 50 --repetitions 1 -a " + point);
+    const CsvRow& row = run.rows.at(0);
+    EXPECT_GE(run.totals.at("sends"), 50);
+    EXPECT_EQ(run.totals.at("sends"), std::round(number(row, "messages_per_cs") * number(row, "entries"))) << point;
+    EXPECT_EQ(run.totals.at("unreceived"), 0);
+  }
 }
 
 TEST(MutexOnRanks, MessagesAllocateNothing) {

@@ -15,7 +15,11 @@ long unreceived = 0;
 long allocations = 0;
 
 void count_send(int tag) {
-  if ((tag & 0xff) == static_cast<int>(dmebench::Tag::protocol)) ++protocol_sends;
+  using dmebench::Tag;
+  const auto kind = static_cast<Tag>(tag & 0xff);
+  if (kind == Tag::protocol) ++protocol_sends;
+  // Only the last run counts, and not the warm-up before it.
+  if (kind == Tag::prepare || kind == Tag::ready) protocol_sends = 0;
 }
 
 }  // namespace

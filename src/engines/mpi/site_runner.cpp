@@ -35,7 +35,7 @@ SiteRunner::SiteRunner(Experiment& experiment, SiteId self, const ClockModel& cl
       mailbox_(&mailbox),
       waiter_(&waiter),
       director_(director),
- memory_(memory),
+      memory_(memory),
       clock_{.model = clock},
       channels_(experiment.network(), Random::stream(experiment.seed(), self).next()),
       adds_delay_(experiment.network().longest_delay() > Duration::zero()) {
@@ -120,11 +120,11 @@ void SiteRunner::idle() {
 void SiteRunner::run_due_work() {
   if (delayed_.next_due() <= last_now_) {
     deliver_delayed();
-  } else if (alarm_ <= last_now_) {
+  } else if (answer_at_ <= last_now_) {
+    answer_poll();
+  } else {
     alarm_ = kNever;
     program_->on_alarm();
-  } else {
-    answer_poll();
   }
 }
 

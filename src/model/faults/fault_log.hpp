@@ -10,7 +10,7 @@
 namespace dmebench {
 
 /// When entries began, in bins that widen as the run goes on.
-struct Timeline {
+struct EntryBins {
   struct Bin {
     std::uint64_t entries = 0;
     Duration first = kNever;
@@ -23,7 +23,7 @@ struct Timeline {
   std::vector<Bin> bins;
 
   void add(Duration time);
-  void merge(Timeline other);
+  void merge(EntryBins other);
   /// Halves the number of bins.
   void widen();
 };
@@ -40,7 +40,7 @@ struct Tenure {
 };
 
 struct FaultLog {
-  Timeline timeline;
+  EntryBins timeline;
   std::vector<Tenure> tenures;
   /// When each fault struck, for those that did.
   std::vector<Duration> strikes;

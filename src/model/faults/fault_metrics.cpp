@@ -11,10 +11,10 @@ namespace dmebench {
 namespace {
 
 /// A gap inside one bin goes unseen, so the result is exact when it is wider than a bin.
-std::optional<Duration> longest_gap_after(const Timeline& timeline, Duration strike) {
+std::optional<Duration> longest_gap_after(const EntryBins& timeline, Duration strike) {
   std::optional<Duration> longest;
   Duration previous{};
-  for (const Timeline::Bin& bin : timeline.bins) {
+  for (const EntryBins::Bin& bin : timeline.bins) {
     if (bin.entries == 0) continue;
     if (bin.first > strike) longest = std::max(longest.value_or(Duration::zero()), bin.first - previous);
     previous = bin.last;
@@ -23,9 +23,9 @@ std::optional<Duration> longest_gap_after(const Timeline& timeline, Duration str
 }
 
 /// From the first entry to the last, among the bins that lie wholly between the two times.
-std::optional<double> rate_between(const Timeline& timeline, Duration from, Duration until) {
-  Timeline::Bin all;
-  for (const Timeline::Bin& bin : timeline.bins) {
+std::optional<double> rate_between(const EntryBins& timeline, Duration from, Duration until) {
+  EntryBins::Bin all;
+  for (const EntryBins::Bin& bin : timeline.bins) {
     if (bin.entries > 0 && bin.first >= from && bin.last <= until) all.merge(bin);
   }
   if (all.entries < 2 || all.first == all.last) return std::nullopt;
@@ -33,12 +33,12 @@ std::optional<double> rate_between(const Timeline& timeline, Duration from, Dura
 }
 
 /// The bin width in microseconds, then the entries of each whole bin.
-std::string timeline_text(Timeline timeline, Duration end) {
+std::string timeline_text(EntryBins timeline, Duration end) {
   constexpr Duration::rep kMostBins = 128;
   while (end / timeline.width > kMostBins) timeline.widen();
   timeline.bins.resize(end / timeline.width);
   std::string text = fmt::format("{}", microseconds(timeline.width));
-  for (const Timeline::Bin& bin : timeline.bins) text += fmt::format(" {}", bin.entries);
+  for (const EntryBins::Bin& bin : timeline.bins) text += fmt::format(" {}", bin.entries);
   return text;
 }
 

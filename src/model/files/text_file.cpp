@@ -25,7 +25,7 @@ std::string read_bytes(const std::filesystem::path& path) {
     refuse_past_limit(bytes.size() + file.gcount());
     bytes.append(block.data(), file.gcount());
     if (std::memchr(block.data(), 0, file.gcount()) != nullptr) {
-      throw InputError("{}: the file is not UTF-8 text; save it as CSV UTF-8", path.string());
+      throw InputError("{}: the file is not UTF-8 text; save it as UTF-8", path.string());
     }
   }
   if (!file.eof()) throw InputError("{}: cannot read the file: {}", path.string(), std::strerror(errno));
@@ -39,7 +39,7 @@ std::string read_text_file(const std::filesystem::path& path) {
   try {
     decoded = boost::locale::conv::utf_to_utf<char>(read_bytes(path), boost::locale::conv::stop);
   } catch (const boost::locale::conv::conversion_error&) {
-    throw InputError("{}: the file is not UTF-8 text; save it as CSV UTF-8", path.string());
+    throw InputError("{}: the file is not UTF-8 text; save it as UTF-8", path.string());
   }
   constexpr std::string_view kByteOrderMark = "\ufeff";
   std::string text;

@@ -119,7 +119,7 @@ bool MutexSite::enter() {
   if (memory_ != nullptr) memory_->read_protected(std::as_writable_bytes(std::span(&baton_, 1)));
   visit_.entered = host_->now();
   visit_.before = baton_;
-  visit_.handoff = baton_.number != summary_.highest_number;
+  visit_.handoff = baton_.number == 0 ? !entered_for_free_ : baton_.number != summary_.highest_number;
   summary_.highest_number = baton_.number + 1;
   ++summary_.entries;
   if (tracer_) tracer_->mark(EventKind::enter, visit_.entered);
