@@ -92,7 +92,8 @@ class Machines {
 /// Runs the test, and gives a reason if its result must not decide.
 void examine(Change& change, const Machines& machines) {
   if (change.before->status != Status::ok || change.after->status != Status::ok) {
-    if (change.before->status == Status::ok && change.after->status != Status::skipped) change.verdict = Change::failed;
+    if (change.before->status == Status::ok && change.after->status != Status::skipped)
+      change.verdict = Direction::failed;
     change.reason =
         fmt::format("it was {}, and is now {}", to_string(change.before->status), to_string(change.after->status));
     return;
@@ -143,7 +144,7 @@ void decide(Change& change, std::size_t tests, double threshold) {
   }
   const bool rose = test.ratio.interval->low > 1 + threshold;
   if (rose || test.ratio.interval->high < 1 / (1 + threshold)) {
-    change.verdict = rose == change.measure->higher_is_better ? Change::faster : Change::slower;
+    change.verdict = rose == change.measure->higher_is_better ? Direction::faster : Direction::slower;
   } else {
     change.reason = fmt::format("the change may be under the --threshold of {}%", rounded(100 * threshold));
   }

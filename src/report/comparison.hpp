@@ -13,7 +13,7 @@
 namespace dmebench {
 
 /// `failed` is a point that was ok and no longer is.
-enum class Change : std::uint8_t { cannot_tell, faster, slower, failed };
+enum class Direction : std::uint8_t { cannot_tell, faster, slower, failed };
 
 struct Change {
   const Row* before;
@@ -21,11 +21,11 @@ struct Change {
   const Measure* measure;
   /// Its p-value is corrected for the number of rows.
   std::optional<RankTest> test;
-  Change verdict = Change::cannot_tell;
+  Direction verdict = Direction::cannot_tell;
   /// Why it cannot tell, or how the point failed.
   std::string reason;
 
-  [[nodiscard]] bool regression() const { return verdict >= Change::slower; }
+  [[nodiscard]] bool regression() const { return verdict >= Direction::slower; }
 };
 
 struct SectionChanges {

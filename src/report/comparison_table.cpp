@@ -43,7 +43,7 @@ std::vector<Cell> cells_of(const Change& change, std::vector<std::string>& reaso
                           {"-"},
                           {"-"},
                           {"-"},
-                          {.text = verdict_text(change), .strong = change.verdict != Change::cannot_tell}};
+                          {.text = verdict_text(change), .strong = change.verdict != Direction::cannot_tell}};
   if (change.test) {
     const auto& [ratio, interval] = change.test->ratio;
     cells[3] = {fmt::format("{:.2f}", ratio)};
@@ -85,7 +85,7 @@ Grid grid_of(const SectionChanges& section) {
 }
 
 std::vector<std::string> closing_notes(const Comparison& comparison) {
-  std::map<Change, std::size_t> counts;
+  std::map<Direction, std::size_t> counts;
   for (const SectionChanges& section : comparison.sections) {
     for (const Change& change : section.changes) ++counts[change.verdict];
   }

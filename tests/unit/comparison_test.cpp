@@ -53,10 +53,10 @@ TEST_F(Compare, TellsFasterFromSlowerFromTooCloseFromFailed) {
   add_point(before, mutex_point("broken"), 1000);
   add_point(after, mutex_point("broken"), 1000).status = Status::unsafe;
   const std::vector<Change> all = changes();
-  EXPECT_EQ(all.at(0).verdict, Verdict::faster);
-  EXPECT_EQ(all.at(1).verdict, Verdict::cannot_tell);
-  EXPECT_EQ(all.at(2).verdict, Verdict::slower);
-  EXPECT_EQ(all.at(3).verdict, Verdict::failed);
+  EXPECT_EQ(all.at(0).verdict, Direction::faster);
+  EXPECT_EQ(all.at(1).verdict, Direction::cannot_tell);
+  EXPECT_EQ(all.at(2).verdict, Direction::slower);
+  EXPECT_EQ(all.at(3).verdict, Direction::failed);
   EXPECT_NEAR(all[2].test->ratio.value, 0.7, 1e-9);
   EXPECT_THAT(changes(0.5).at(2).reason, HasSubstr("--threshold"));
 }
@@ -75,7 +75,7 @@ TEST_F(Compare, CannotTellIfTheMachineChangedEnoughToMatter) {
   }
   EXPECT_FALSE(changes().at(0).regression());
   EXPECT_THAT(changes().at(0).reason, HasSubstr("a bare message took 0.200 µs, and now 0.400 µs"));
-  EXPECT_EQ(changes().at(1).verdict, Verdict::slower);
+  EXPECT_EQ(changes().at(1).verdict, Direction::slower);
 }
 
 TEST_F(Compare, RefusesFilesWithNothingInCommon) {
