@@ -49,7 +49,7 @@ choose_plugin() {
 }
 
 nodes=${SLURM_ARRAY_TASK_ID:-$SLURM_JOB_NUM_NODES}
-ranks=$SLURM_NTASKS
+ranks=${SLURM_NTASKS:-$((nodes * SLURM_NTASKS_PER_NODE))}
 options=(--config "$sweep" --resume)
 if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then
   ranks=$((nodes * SLURM_NTASKS_PER_NODE))

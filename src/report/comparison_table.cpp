@@ -58,15 +58,16 @@ std::vector<Cell> cells_of(const Change& change, std::vector<std::string>& reaso
 }
 
 Grid grid_of(const SectionChanges& section) {
-  Grid grid{.title = fmt::format("Old: {}.\nNew: {}", machine_text(*section.before), section_title(*section.after)),
-            .key_labels = {"N", "load", "measure"},
-            .headings = {{.label = "algorithm", .numeric = false},
-                         {"old"},
-                         {"new"},
-                         {"new/old"},
-                         {"95% interval"},
-                         {"p"},
-                         {.label = "verdict", .numeric = false}}};
+  Grid grid{
+      .title = fmt::format("{}\nAgainst the old: {}.", section_title(*section.after), machine_text(*section.before)),
+      .key_labels = {"N", "load", "measure"},
+      .headings = {{.label = "algorithm", .numeric = false},
+                   {"old"},
+                   {"new"},
+                   {"new/old"},
+                   {"95% interval"},
+                   {"p"},
+                   {.label = "verdict", .numeric = false}}};
   std::vector<std::string> reasons;
   for (const Change& change : section.changes) {
     const PointKey& point = change.after->point;

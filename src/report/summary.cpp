@@ -49,6 +49,15 @@ std::pair<double, double> placement_of(const Sourced& each) {
   return {figure("hosts"), figure("oversubscribed")};
 }
 
+/// The cores, and which ranks share a host, whatever the hosts are called.
+std::string shape_of(const Provenance& launch) {
+  std::map<std::string_view, std::size_t> numbers;
+  std::string shape = std::to_string(launch.cores);
+  for (const std::string& host : launch.hosts)
+    shape += ' ' + std::to_string(numbers.emplace(host, numbers.size()).first->second);
+  return shape;
+}
+
 /// Launches of several sizes share a section, unless they placed one N in two ways.
 std::vector<std::vector<Sourced>> split_by_placement(const std::vector<Sourced>& records) {
   std::map<SiteId, std::pair<double, double>> placements;
@@ -58,11 +67,11 @@ std::vector<std::vector<Sourced>> split_by_placement(const std::vector<Sourced>&
            placements.try_emplace(each.record->point.sites, placement).first->second == placement;
   });
   if (agree) return {records};
-  std::map<const Provenance*, std::size_t> hosts;
-  return group_in_order(records, [&](const Sourced& each) {
-    const Provenance& launch = each.launch();
-    if (!hosts.contains(&launch)) hosts[&launch] = count_hosts(launch);
-    return std::tuple(hosts[&launch], launch.hosts.size(), launch.cores);
+  std::map<const Provenance*, std::string> shapes;
+  return group_in_order(records, [&](const Sourced& each) -> std::string_view {
+    const auto [shape, fresh] = shapes.try_emplace(&each.launch());
+    if (fresh) shape->second = shape_of(each.launch());
+    return shape->second;
   });
 }
 

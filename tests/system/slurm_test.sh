@@ -2,7 +2,7 @@
 # Starts a real Slurm on four hosts, and submits the shipped scripts unchanged.
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
-PATH=$PATH:/usr/sbin
+PATH=$(dirname "$(command -v "${MPIEXEC:-mpirun}")"):$PATH:/usr/sbin
 needs slurmctld slurmd sbatch munged ip
 if [[ -z ${HOSTS_SCRATCH:-} ]]; then
   "$hosts" run bash "$source_dir/tests/system/slurm_test.sh" "$source_dir" "$build_dir"
