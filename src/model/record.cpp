@@ -1,6 +1,6 @@
 #include "model/record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "dmebench/describe.hpp"
 

@@ -1,5 +1,5 @@
 // Counts, through MPI's profiling interface, what each rank really does. It prints one line as the rank ends.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 #include <sys/resource.h>
 

@@ -1,6 +1,6 @@
 #include "engines/mpi/director.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/error.hpp"
 #include "model/interrupt.hpp"

@@ -1,6 +1,6 @@
 #include "engines/sim/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <queue>

@@ -1,6 +1,6 @@
 #include "model/faults/fault_metrics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

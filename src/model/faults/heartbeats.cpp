@@ -1,6 +1,6 @@
 #include "model/faults/heartbeats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace dmebench {
 

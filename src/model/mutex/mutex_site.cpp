@@ -1,6 +1,6 @@
 #include "model/mutex/mutex_site.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
