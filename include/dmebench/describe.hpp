@@ -111,6 +111,8 @@ std::string describe(const T& value) {
     return std::to_string(value.count()) + "ns";
   } else if constexpr (std::is_same_v<T, std::string>) {
     return value;
+  } else if constexpr (requires { value.text(); }) {
+    return value.text();
   } else if constexpr (std::is_same_v<T, Stamp>) {
     return describe(std::pair{value.time, value.site});
   } else if constexpr (std::is_same_v<T, SiteSet>) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/deadlock_check.hpp"
+#include "cli/unused_options.hpp"
 #include "engines/check/mutex_model.hpp"
 #include "model/files/output_file.hpp"
 #include "model/interrupt.hpp"
@@ -56,28 +58,30 @@ class CheckCommand final : public Command {
     return {"check", "Check algorithms in every interleaving, on a few sites",
             "  dmebench check -a all -n 3\n"
             "  dmebench check -a ricart-agrawala,suzuki-kasami -n 2 --entries 2 --reorder\n"
-            "  dmebench check -a maekawa-basic -n 3 --out deadlock.scenario"};
+            "  dmebench check -a maekawa-basic -n 3 --out deadlock.scenario\n"
+            "  dmebench check -a detectors -n 3"};
   }
 
   std::vector<Option> options() override {
-    return {
-        {"-a,--algorithms", "NAMES", "Names from `dmebench list`, with commas between (all)", &algorithms_},
+    std::vector<Option> all{
+        {"-a,--algorithms", "NAMES", "Names from `dmebench list`, with commas between, or `detectors` (all mutexes)",
+         &algorithms_},
         {"-n,--sites", "N", "The number of sites, or a list of them (3)", &sites_},
-        {"--entries", "K", "The most requests that each site makes (1)", &entries_},
-        {"--requesters", "SITES", "Only these sites request, such as 0-2 (all)", &requesters_},
-        {"--reorder", "", "Let messages overtake each other on a channel", &reorder_},
-        {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums_},
-        {"--tree", "SHAPE|FILE", "Raymond's tree: binary, line, star or a file (binary)", &tree_},
-        {"--groups", "G", "Split the sites into G even groups, for `cohort` (2)", &groups_},
-        {"--cohort-bound", "K", "The most entries by one group while another waits (32)", &cohort_bound_},
         {"--time-budget", "DURATION", "Give up on a search after this long (60s)", &time_budget_},
         {"--memory-budget", "MIB", "Give up on a search past this many MiB (half of free memory)", &memory_budget_},
-        {"--out", "FILE", "Save the first counterexample as a scenario", &out_},
-        {"--overwrite", "", "Replace the --out file if it exists", &overwrite_},
     };
+    std::ranges::copy(mutex_options(), std::back_inserter(all));
+    std::ranges::copy(deadlock_.options(), std::back_inserter(all));
+    return all;
   }
 
   Exit run() override {
+    if (names_deadlock_methods(algorithms_)) {
+      refuse_options(mutex_options(), "a deadlock method");
+      const std::vector<SiteId> sizes = parse_site_list(sites_.value_or("3"), "--sites", 1, limits::kCheckedSites);
+      return check_deadlock_methods(*algorithms_, sizes, deadlock_, search_options());
+    }
+    refuse_options(deadlock_.options(), "a mutex algorithm");
     const std::vector<MutexCheck> checks = plan();
     if (out_) check_output_path(*out_, overwrite_);
     catch_interrupts();
@@ -108,6 +112,20 @@ class CheckCommand final : public Command {
   }
 
  private:
+  std::vector<Option> mutex_options() {
+    return {
+        {"--entries", "K", "The most requests that each site makes (1)", &entries_},
+        {"--requesters", "SITES", "Only these sites request, such as 0-2 (all)", &requesters_},
+        {"--reorder", "", "Let messages overtake each other on a channel", &reorder_},
+        {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums_},
+        {"--tree", "SHAPE|FILE", "Raymond's tree: binary, line, star or a file (binary)", &tree_},
+        {"--groups", "G", "Split the sites into G even groups, for `cohort` (2)", &groups_},
+        {"--cohort-bound", "K", "The most entries by one group while another waits (32)", &cohort_bound_},
+        {"--out", "FILE", "Save the first counterexample as a scenario", &out_},
+        {"--overwrite", "", "Replace the --out file if it exists", &overwrite_},
+    };
+  }
+
   [[nodiscard]] std::vector<MutexCheck> plan() const {
     const SetupOptions setups(quorums_, tree_, cohort_bound_);
     const std::vector<SiteId> sizes = parse_site_list(sites_.value_or(std::to_string(setups.file_sites().value_or(3))),
@@ -157,6 +175,7 @@ class CheckCommand final : public Command {
 
   OptionText algorithms_, sites_, entries_, requesters_, quorums_, tree_, groups_, cohort_bound_;
   OptionText time_budget_, memory_budget_, out_;
+  DeadlockOptions deadlock_;
   bool reorder_ = false;
   bool overwrite_ = false;
 };

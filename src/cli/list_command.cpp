@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "model/deadlock/catalogue.hpp"
 #include "model/mutex/catalogue.hpp"
 
 namespace dmebench {
@@ -36,6 +37,21 @@ void list_mutexes() {
   fmt::print("\nN is the number of sites, K the size of a quorum and T the delay of a message.\n");
 }
 
+void list_deadlock_methods() {
+  constexpr std::string_view kRow = "  {:<28} {:<13} {:<12} {}\n";
+  std::optional<bool> detects;
+  for (const DeadlockInfo* method : deadlock_methods()) {
+    if (std::exchange(detects, method->detects()) != method->detects()) {
+      fmt::print("\n{}\n", *detects ? "Deadlock detection" : "Deadlock prevention and avoidance");
+      fmt::print(kRow, "name", "class", "waits", "control messages");
+    }
+    const std::string waits = !method->handles_or ? "AND" : method->handles_and ? "AND, OR" : "OR";
+    fmt::print(kRow, method->name, describe(method->kind), waits + (method->needs_single_waits ? ", single" : ""),
+               method->messages);
+  }
+  fmt::print("\nn is the length of a cycle, and e the number of wait-for edges between sites.\n");
+}
+
 class ListCommand final : public Command {
  public:
   [[nodiscard]] CommandHelp help() const override {
@@ -44,6 +60,7 @@ class ListCommand final : public Command {
   std::vector<Option> options() override { return {}; }
   Exit run() override {
     list_mutexes();
+    list_deadlock_methods();
     return Exit::fine;
   }
 };

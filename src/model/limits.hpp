@@ -22,6 +22,11 @@ inline constexpr std::uint64_t kPoints = 100'000;
 inline constexpr std::size_t kPlaces = 2000;
 /// Checking that every two quorums of a file meet takes a bit for each pair.
 inline constexpr SiteId kSitesInQuorumFile = 10'000;
+/// What one run of a deadlock workload may ask for in all, and the rows of a graph or schedule.
+inline constexpr std::uint32_t kLocks = 20'000'000;
+inline constexpr std::uint32_t kCheckedLocks = 200;
+inline constexpr std::uint32_t kDrawnLocks = 500;
+inline constexpr std::uint32_t kResources = 10'000'000;
 inline constexpr Duration kDuration = std::chrono::hours(1);
 inline constexpr std::uintmax_t kInputFileBytes = 256 << 20;
 

@@ -16,7 +16,9 @@ MutexSite::MutexSite(SiteId site, const MutexPlan& plan, std::unique_ptr<Load> l
       memory_(host.remote_memory()),
       load_(std::move(load)),
       algorithm_(plan.algorithm->make(*this)),
-      tracer_(plan.traced ? std::make_unique<Tracer>(tally.trace, *plan.algorithm, site) : nullptr),
+      tracer_(plan.traced ? std::make_unique<Tracer>(tally.trace, plan.algorithm->message_names,
+                                                     plan.algorithm->message_fields, site)
+                          : nullptr),
       summary_{.site = site} {}
 
 void MutexSite::start() {

@@ -8,7 +8,7 @@
 #include "model/experiment.hpp"
 #include "model/mutex/load.hpp"
 #include "model/mutex/tally.hpp"
-#include "model/mutex/tracer.hpp"
+#include "model/tracer.hpp"
 
 namespace dmebench {
 

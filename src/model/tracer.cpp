@@ -1,4 +1,4 @@
-#include "model/mutex/tracer.hpp"
+#include "model/tracer.hpp"
 
 namespace dmebench {
 
@@ -8,11 +8,11 @@ void Tracer::mark(EventKind kind, Duration time, std::string label) {
 }
 
 void Tracer::message(EventKind kind, Duration time, SiteId peer, MessageType type, Bytes payload) {
-  mark(kind, time, algorithm_->message_names.at(type));
+  mark(kind, time, message_names_.at(type));
   TraceEvent& event = events_->back();
   event.peer = peer;
   event.message = (kind == EventKind::send ? sent_ : received_)[peer]++;
-  event.contents = algorithm_->message_fields(type, payload);
+  event.contents = fields_of_(type, payload);
 }
 
 void Tracer::lose_last_message() {

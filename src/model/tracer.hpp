@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
-#include "dmebench/mutex_algorithm.hpp"
+#include "dmebench/messages.hpp"
 #include "model/trace.hpp"
 
 namespace dmebench {
@@ -11,8 +12,10 @@ namespace dmebench {
 /// Writes one site's events into a trace.
 class Tracer {
  public:
-  Tracer(TraceEvents& events, const MutexInfo& algorithm, SiteId self)
-      : events_(&events), algorithm_(&algorithm), self_(self) {}
+  using FieldsOf = std::function<std::vector<Field>(MessageType, Bytes)>;
+
+  Tracer(TraceEvents& events, std::vector<std::string> message_names, FieldsOf fields_of, SiteId self)
+      : events_(&events), message_names_(std::move(message_names)), fields_of_(std::move(fields_of)), self_(self) {}
 
   void mark(EventKind kind, Duration time, std::string label = {});
   /// Channels are FIFO, so both ends give a message the same number by counting.
@@ -24,7 +27,8 @@ class Tracer {
 
  private:
   TraceEvents* events_;
-  const MutexInfo* algorithm_;
+  std::vector<std::string> message_names_;
+  FieldsOf fields_of_;
   SiteId self_;
   std::map<SiteId, std::uint32_t> sent_;
   std::map<SiteId, std::uint32_t> received_;

@@ -1,0 +1,103 @@
+// Every site reports each change of its edges to site 0, which searches the whole graph at once.
+// As in the classic form, a node is a process and not an attempt, so a late report can close a phantom cycle.
+#include "dmebench/deadlock.hpp"
+
+namespace dmebench {
+namespace {
+
+struct CentralGraph {
+  struct Report {
+    Wait waiter;
+    ResourceId resource;
+    std::vector<ProcessId> holders;
+  };
+  using Site = DeadlockProtocol<Report>;
+  static constexpr SiteId kController = 0;
+
+  std::map<std::pair<ProcessId, ResourceId>, Report> requests;
+  /// Each holder, with the requests that wait for it.
+  std::set<std::pair<ProcessId, std::pair<ProcessId, ResourceId>>> awaited;
+  /// The last wait of each process that was told to abort.
+  std::map<ProcessId, std::uint32_t> aborted;
+
+  static void on_edges(Site& site, const EdgeChange& change) {
+    Report report{change.waiter, change.resource, {}};
+    for (const Attempt& holder : change.holders) report.holders.push_back(holder.process);
+    site.send(kController, report);
+  }
+
+  void on(Site& site, SiteId /*from*/, const Report& report) {
+    const std::pair key(report.waiter.attempt.process, report.resource);
+    if (const auto old = requests.extract(key)) {
+      for (const ProcessId holder : old.mapped().holders) awaited.erase({holder, key});
+    }
+    if (report.holders.empty()) return;
+    requests[key] = report;
+    for (const ProcessId holder : report.holders) awaited.insert({holder, key});
+
+    while (!doomed(report.waiter)) {
+      const Cycle cycle = cycle_through(report);
+      if (cycle.empty()) return;
+      aborted[cycle.front().attempt.process] = cycle.front().wait;
+      site.abort(cycle.front());
+    }
+  }
+
+  [[nodiscard]] bool doomed(const Wait& waiter) const {
+    const auto found = aborted.find(waiter.attempt.process);
+    return found != aborted.end() && waiter.wait <= found->second;
+  }
+
+  /// A breadth-first search that remembers which waiter led to each process.
+  struct Search {
+    std::map<ProcessId, Wait> reached_by;
+    std::vector<ProcessId> order;
+    std::size_t expanded = 0;
+
+    void reach(ProcessId process, const Wait& by) {
+      if (reached_by.emplace(process, by).second) order.push_back(process);
+    }
+    [[nodiscard]] bool exhausted() const { return expanded == order.size(); }
+  };
+
+  /// Searches both ways in turn, so that joining two chains costs only the shorter one.
+  [[nodiscard]] Cycle cycle_through(const Report& report) const {
+    const ProcessId start = report.waiter.attempt.process;
+    Search ahead;
+    Search behind;
+    for (const ProcessId holder : report.holders) ahead.reach(holder, report.waiter);
+    add_waiters_for(start, behind);
+    while (!ahead.reached_by.contains(start)) {
+      if (ahead.exhausted() || (behind.exhausted() && !behind.reached_by.contains(start))) return {};
+      add_holders_for(ahead.order[ahead.expanded++], ahead);
+      if (!behind.exhausted()) add_waiters_for(behind.order[behind.expanded++], behind);
+    }
+    Cycle cycle{ahead.reached_by.at(start)};
+    while (cycle.back().attempt.process != start) cycle.push_back(ahead.reached_by.at(cycle.back().attempt.process));
+    std::ranges::reverse(cycle);
+    return victim_first(std::move(cycle));
+  }
+
+  void add_holders_for(ProcessId waiter, Search& search) const {
+    for (auto at = requests.lower_bound({waiter, 0}); at != requests.end() && at->first.first == waiter; ++at) {
+      if (doomed(at->second.waiter)) continue;
+      for (const ProcessId holder : at->second.holders) search.reach(holder, at->second.waiter);
+    }
+  }
+  void add_waiters_for(ProcessId holder, Search& search) const {
+    for (auto at = awaited.lower_bound({holder, {}}); at != awaited.end() && at->first == holder; ++at) {
+      search.reach(at->second.first, {});
+    }
+  }
+};
+
+const bool kRegistered = register_deadlock<CentralGraph>({
+    .name = "central-graph",
+    .kind = DeadlockClass::centralized,
+    .credit = "folklore",
+    .messages = "1 for each change of a wait",
+    .gives_phantoms = true,
+});
+
+}  // namespace
+}  // namespace dmebench

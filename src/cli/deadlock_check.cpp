@@ -1,0 +1,98 @@
+#include "cli/deadlock_check.hpp"
+
+#include <algorithm>
+
+#include "engines/check/deadlock_model.hpp"
+#include "model/deadlock/catalogue.hpp"
+#include "model/interrupt.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "report/escape.hpp"
+
+namespace dmebench {
+namespace {
+
+constexpr std::string_view kRow = "{:<28} {:<15} {:>5} {:>9} {:>7}  {:<9} {:<8} {}\n";
+
+std::vector<DeadlockCheck> plan_checks(const std::string& names, SiteId sites, const DeadlockOptions& options) {
+  const std::vector<const DeadlockInfo*> methods = named_deadlock_methods(names);
+  const DeadlockChoice choice(options, {}, small_workload(*methods.front()));
+  DeadlockPlan plan = choice.plan(sites);
+  std::vector<DeadlockCheck> checks;
+  if (!options.workload && !options.graph && !options.schedule && !options.length && !options.model) {
+    for (const DeadlockInfo* method : methods) {
+      std::ranges::move(small_cases(*method, sites, plan.victim), std::back_inserter(checks));
+    }
+    return checks;
+  }
+  if (plan.workload().locks > limits::kCheckedLocks) {
+    throw InputError("the case takes {} locks, and the limit for `check` is {}", plan.workload().locks,
+                     limits::kCheckedLocks);
+  }
+  const MethodChoice chosen = select_deadlock_methods(names, plan.workload());
+  for (const std::string& note : chosen.notes) fmt::print(stderr, "dmebench: {}\n", note);
+  for (const DeadlockInfo* method : chosen.methods) {
+    plan.method = method;
+    checks.push_back({choice.workload_name(), plan, plan.workload().kind == WorkloadKind::ring});
+  }
+  return checks;
+}
+
+void print_row(const DeadlockCheck& check, const DeadlockFindings& findings) {
+  const SearchResult& result = findings.search;
+  const auto possible = [&](bool seen) {
+    return seen ? "possible" : result.verdict == Verdict::passed ? "never" : "-";
+  };
+  std::string verdict = describe(result.verdict);
+  if (result.verdict == Verdict::incomplete) verdict += ": " + result.reason;
+  else if (result.verdict == Verdict::failed) verdict = "error";
+  else if (result.verdict == Verdict::deadlock || result.verdict == Verdict::stuck) verdict = "missed";
+  fmt::print(kRow, check.plan.method->name, check.name, check.plan.sites(), result.states,
+             fmt::format("{:.2f}", result.cpu_seconds), possible(findings.deadlock_possible),
+             check.plan.method->detects() ? possible(findings.phantom_possible) : "-", verdict);
+  std::fflush(stdout);
+}
+
+std::string in_words(const DeadlockCheck& check, const DeadlockFindings& findings) {
+  if (findings.failure.empty() && !findings.phantom_possible) return "";
+  std::string text = fmt::format("\n{} on {} sites, {}: {}.\n", check.plan.method->name, check.plan.sites(), check.name,
+                                 findings.failure.empty() ? "a phantom, as is its nature" : findings.failure);
+  if (!findings.steps.empty()) text += "A shortest way there:\n";
+  for (std::size_t index = 0; index < findings.steps.size(); ++index) {
+    text += fmt::format("{:>4}. {}\n", index + 1, printable(findings.steps[index]));
+  }
+  return text;
+}
+
+}  // namespace
+
+bool names_deadlock_methods(const OptionText& names) {
+  const std::vector<std::string> each = split(names.value_or(""));
+  return std::ranges::any_of(each, [](const std::string& name) {
+    return lower_case(name) == "detectors" || find_deadlock_method(name) != nullptr;
+  });
+}
+
+Exit check_deadlock_methods(const std::string& names, const std::vector<SiteId>& sizes, const DeadlockOptions& options,
+                            const SearchOptions& search) {
+  std::vector<DeadlockCheck> checks;
+  for (const SiteId sites : sizes) std::ranges::move(plan_checks(names, sites, options), std::back_inserter(checks));
+  catch_interrupts();
+  fmt::print(kRow, "algorithm", "case", "sites", "states", "cpu_s", "deadlock", "phantom", "result");
+  std::string stories;
+  bool failed = false;
+  bool incomplete = false;
+  for (const DeadlockCheck& check : checks) {
+    const DeadlockFindings findings = check_deadlock(check, search);
+    print_row(check, findings);
+    stories += in_words(check, findings);
+    failed = failed || !findings.failure.empty();
+    incomplete = incomplete || findings.search.verdict == Verdict::incomplete;
+    if (incomplete && interrupted()) break;
+  }
+  fmt::print("{}", stories);
+  if (failed) return Exit::property_failed;
+  return incomplete ? Exit::incomplete : Exit::fine;
+}
+
+}  // namespace dmebench

@@ -1,0 +1,176 @@
+#include "model/deadlock/case_files.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <memory>
+
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+
+namespace dmebench {
+namespace {
+
+/// Numbers names in the order in which they first appear. The table must outlive it.
+class Numbering {
+ public:
+  explicit Numbering(std::vector<std::string>& names) : names_(&names) {}
+
+  std::uint32_t operator()(std::string_view name) {
+    const auto [at, added] = numbers_.try_emplace(name, static_cast<std::uint32_t>(names_->size()));
+    if (added) names_->emplace_back(name);
+    return at->second;
+  }
+
+ private:
+  std::vector<std::string>* names_;
+  boost::unordered_flat_map<std::string_view, std::uint32_t, std::hash<std::string_view>> numbers_;
+};
+
+/// A column that the header has.
+struct Cells {
+  const Table& table;
+  std::string name;
+  std::size_t index = *table.column(name);
+
+  std::string_view operator()(const TableRow& row) const {
+    if (row.cell(index).empty()) throw InputError("{}: the {} is missing", table.where(row), name);
+    return row.cell(index);
+  }
+};
+
+void require_sound_rows(const Table& table) {
+  if (table.rows().empty()) throw InputError("{}: there are no rows below the header", table.where(table.header()));
+  if (table.rows().size() > limits::kLocks) {
+    throw InputError("{}: there are {} rows, and the limit is {}", table.name(), table.rows().size(), limits::kLocks);
+  }
+  for (const TableRow& row : table.rows()) {
+    if (row.cells.size() <= table.header().cells.size()) continue;
+    throw InputError("{}: '{}' is in no column of the header; put quotes round a name that holds a separator",
+                     table.where(row), row.cells.back());
+  }
+}
+
+class Placer {
+ public:
+  Placer(const Table& table, Workload& workload) : table_(&table), workload_(&workload) {}
+
+  void place(ProcessId process, const TableRow& row, std::optional<std::size_t> column) {
+    if (!column || row.cell(*column).empty()) return;
+    const std::string where = fmt::format("{}: {}", table_->where(row), table_->header().cell(*column));
+    const auto site = static_cast<SiteId>(parse_count(row.cell(*column), where, 0, limits::kSites - 1));
+    const SiteId earlier = workload_->placed.try_emplace(process, site).first->second;
+    if (earlier != site) {
+      throw InputError("{}: '{}' is at site {} here, but was at site {} before", table_->where(row),
+                       workload_->process_names[process], site, earlier);
+    }
+    if (site > highest_) workload_->highest_site_at = table_->where(row);
+    highest_ = std::max(highest_, site);
+  }
+
+ private:
+  const Table* table_;
+  Workload* workload_;
+  SiteId highest_ = -1;
+};
+
+std::string setting_of(const Table& table, const auto& meaning) {
+  Writer bytes;
+  encode(bytes, meaning);
+  return file_setting(table.name(), {reinterpret_cast<const char*>(bytes.bytes().data()), bytes.bytes().size()});
+}
+
+/// The transactions of one process, as its rows are read.
+struct Script {
+  std::vector<LockSteps> committed;
+  LockSteps open;
+  std::set<ResourceId> held;
+
+  void commit() {
+    committed.push_back(std::exchange(open, {}));
+    held.clear();
+  }
+};
+
+}  // namespace
+
+Workload read_graph(Table table, WaitModel model) {
+  table.use_header({"waiter", "holder"});
+  require_sound_rows(table);
+  const Cells waiters{table, "waiter"};
+  const Cells holders{table, "holder"};
+  const std::optional<std::size_t> waiter_sites = table.column("waiter_site");
+  const std::optional<std::size_t> holder_sites = table.column("holder_site");
+
+  Workload graph{.kind = WorkloadKind::graph, .model = model};
+  Numbering number(graph.process_names);
+  Placer placer(table, graph);
+  for (const TableRow& row : table.rows()) {
+    const ProcessId waiter = number(waiters(row));
+    const ProcessId holder = number(holders(row));
+    if (waiter == holder) throw InputError("{}: '{}' waits for itself", table.where(row), waiters(row));
+    placer.place(waiter, row, waiter_sites);
+    placer.place(holder, row, holder_sites);
+    graph.edges.emplace_back(waiter, holder);
+  }
+  graph.processes = static_cast<ProcessId>(graph.process_names.size());
+  graph.resources = static_cast<ResourceId>(graph.edges.size());
+  graph.locks = graph.resources;
+  std::vector<bool> waits(graph.processes);
+  for (const auto& [waiter, holder] : graph.edges) {
+    if (waits[waiter]) graph.single_waits = false;
+    waits[waiter] = true;
+  }
+  graph.script = [](ProcessId /*process*/, std::uint32_t transaction, std::uint64_t /*seed*/) {
+    return transaction == 0 ? std::optional(LockSteps{}) : std::nullopt;
+  };
+  graph.setting = setting_of(table, std::pair(graph.process_names, std::pair(graph.edges, graph.placed)));
+  return graph;
+}
+
+Workload read_schedule(Table table, WaitModel model) {
+  table.use_header({"process", "action", "resource"});
+  require_sound_rows(table);
+  const Cells processes{table, "process"};
+  const Cells actions{table, "action"};
+  const Cells resources{table, "resource"};
+
+  Workload schedule{.kind = WorkloadKind::schedule, .model = model};
+  Numbering process_number(schedule.process_names);
+  Numbering resource_number(schedule.resource_names);
+  std::vector<Script> scripts;
+  for (const TableRow& row : table.rows()) {
+    const ProcessId process = process_number(processes(row));
+    scripts.resize(schedule.process_names.size());
+    schedule.turns.push_back(process);
+    if (parse_choice(actions(row), table.where(row) + ": action", {"lock", "commit"}) == 1) {
+      scripts[process].commit();
+      continue;
+    }
+    const ResourceId resource = resource_number(resources(row));
+    if (!scripts[process].held.insert(resource).second) {
+      throw InputError("{}: '{}' would wait for itself: it has locked '{}' already", table.where(row), processes(row),
+                       resources(row));
+    }
+    scripts[process].open.push_back({{resource}});
+  }
+
+  auto transactions = std::make_shared<std::vector<std::vector<LockSteps>>>();
+  for (Script& script : scripts) {
+    if (!script.open.empty()) {
+      script.commit();
+      schedule.turns.push_back(static_cast<ProcessId>(transactions->size()));
+    }
+    transactions->push_back(std::move(script.committed));
+  }
+  schedule.processes = static_cast<ProcessId>(scripts.size());
+  schedule.resources = static_cast<ResourceId>(schedule.resource_names.size());
+  schedule.locks = static_cast<double>(schedule.turns.size());
+  schedule.script = [transactions](ProcessId process, std::uint32_t number, std::uint64_t /*seed*/) {
+    const std::vector<LockSteps>& own = (*transactions)[process];
+    return number < own.size() ? std::optional(own[number]) : std::nullopt;
+  };
+  schedule.setting = setting_of(table, std::pair(schedule.process_names, std::pair(schedule.turns, *transactions)));
+  return schedule;
+}
+
+}  // namespace dmebench

@@ -1,0 +1,145 @@
+// `deadlock`, and `check` and `trace` for deadlock methods, as a user runs them.
+#include <gmock/gmock.h>
+
+#include "tests/support/paths.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/wait_graphs.hpp"
+
+namespace dmebench::test {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+std::string example(const std::string& name) { return test::quoted(source_path("jobs/examples/" + name)); }
+
+std::vector<CsvRow> rows_of(const std::string& arguments) {
+  const Finished run = run_dmebench("deadlock --format csv --repetitions 1 " + arguments);
+  EXPECT_EQ(run.status, 0) << run.err << run.out;
+  return run.rows();
+}
+
+TEST(DeadlockOnRanks, RandomGraphsAgreeWithAnIndependentSearch) {
+  const Scratch scratch;
+  double deadlocks = 0;
+  for (const auto& [seed, sites, or_model] :
+       {std::tuple(3, "3,7", false), {4, "3,16", false}, {8, "3,5", false}, {4, "3,5", true}, {6, "4", true}}) {
+    const bool single = seed % 3 == 0;
+    const WaitGraph graph = WaitGraph::random(seed, 3, single);
+    const std::vector<CsvRow> rows = rows_of("--graph " + test::quoted(scratch.write("graph.csv", graph.csv())) +
+                                             " -n " + sites + (or_model ? " --model or" : ""));
+    EXPECT_GE(rows.size(), or_model ? 2 : 14);
+    for (const CsvRow& row : rows) {
+      EXPECT_EQ(graph.fault_in(row.at("victims"), or_model), "") << row.at("algorithm") << '\n' << graph.csv();
+      deadlocks += number(row, "deadlocks");
+    }
+  }
+  EXPECT_GT(deadlocks, 30);
+}
+
+TEST(DeadlockOnRanks, EveryTransactionCommitsUnderContention) {
+  for (const auto& [options, methods] : {std::pair("--resources 16", 13),
+                                         {"--resources 12 --batch 1 --shared 0", 14},
+                                         {"--workload messages --size 3", 3}}) {
+    const std::vector<CsvRow> rows = rows_of(std::string("-n 4 --transactions 10 --jitter 20us ") + options);
+    EXPECT_EQ(rows.size(), methods);
+    for (const CsvRow& row : rows) {
+      EXPECT_EQ(number(row, "commits"), 80) << row.at("algorithm");
+      EXPECT_EQ(number(row, "missed"), 0) << row.at("algorithm");
+    }
+  }
+}
+
+TEST(DeadlockOnRanks, AScheduleAndARingCostOneVictim) {
+  const std::vector<CsvRow> schedule = rows_of("--schedule " + example("hand-over.csv"));
+  EXPECT_EQ(schedule.size(), 8);
+  for (const CsvRow& row : schedule) EXPECT_EQ(row.at("victims"), "C") << row.at("algorithm");
+  const std::vector<CsvRow> ring = rows_of("--workload ring -n 5 -a detectors");
+  EXPECT_EQ(ring.size(), 8);
+  for (const CsvRow& row : ring) EXPECT_EQ(number(row, "aborts"), 1) << row.at("algorithm");
+}
+
+TEST(DeadlockOnRanks, AMissedDeadlockFailsAndTheSweepGoesOn) {
+  const Finished run =
+      run_broken("deadlock -a broken-silent,edge-chasing --workload ring -n 3 --repetitions 1 --format csv");
+  EXPECT_EQ(run.status, 1);
+  ASSERT_EQ(run.rows().size(), 2);
+  for (const CsvRow& row : run.rows())
+    EXPECT_EQ(row.at("status"), row.at("algorithm") == "edge-chasing" ? "ok" : "missed");
+}
+
+TEST(DeadlockCommand, OnlyCentralGraphFallsForThePhantom) {
+  const std::vector<CsvRow> rows =
+      rows_of("--engine sim -n 4 --schedule " + example("phantom.csv") + " --rtt " + example("phantom-rtt.csv"));
+  EXPECT_EQ(rows.size(), 8);
+  for (const CsvRow& row : rows) {
+    const bool falls = row.at("algorithm") == "central-graph";
+    EXPECT_EQ(number(row, "deadlocks"), 0);
+    EXPECT_EQ(number(row, "phantom"), falls ? 1 : 0) << row.at("algorithm");
+    EXPECT_EQ(row.at("victims"), falls ? "B" : "");
+  }
+}
+
+TEST(DeadlockCommand, BadInputGetsOneLineAndExitTwo) {
+  const Scratch scratch;
+  const auto file = [&](const char* name, const char* text) { return test::quoted(scratch.write(name, text)); };
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"--graph " + file("a.csv", "waiter,owner\na,b\n"), "a.csv:1: the column 'holder' is missing"},
+      {"--graph " + file("b.csv", "waiter,holder\na,b\nb,b\n"), "b.csv:3: 'b' waits for itself"},
+      {"--schedule " + file("c.csv", "process,action,resource\na,seize,x\n"), "c.csv:2: action"},
+      {"-a mitchell-merritt", "one wait at a time"},
+      {"-a edge-chasing --workload messages", "AND waits only"},
+      {"--workload ring --skew 1", "--skew does not apply"},
+      {"--size 9 --resources 4", "cannot lock 9 of 4"},
+      {"--transactions 20000000", "the limit is"},
+      {"--detect-every 0us", "--detect-every"}};
+  for (const auto& [arguments, message] : cases) {
+    const Finished run = run_dmebench("deadlock " + arguments);
+    EXPECT_EQ(run.status, 2) << arguments;
+    EXPECT_THAT(run.err, HasSubstr(message));
+    EXPECT_EQ(std::ranges::count(run.err, '\n'), 1) << run.err;
+  }
+}
+
+TEST(DeadlockCheck, SoundMethodsPassAndMeetTheirDeadlocks) {
+  const Finished detectors =
+      run_dmebench("check -a detectors,wait-die,wound-wait,ordered,all-at-once,bankers,timeout -n 2");
+  EXPECT_EQ(detectors.status, 0) << detectors.out;
+  EXPECT_THAT(detectors.out, ContainsRegex("path-pushing +ring [^\n]* possible +never +passed"));
+  EXPECT_THAT(detectors.out, ContainsRegex("wound-wait +ring [^\n]* never +- +passed"));
+
+  const Finished three = run_dmebench("check -a central-graph,edge-chasing -n 3");
+  EXPECT_EQ(three.status, 0) << three.out;
+  EXPECT_THAT(three.out, ContainsRegex("central-graph +no deadlock [^\n]* never +possible +passed"));
+  EXPECT_THAT(three.out, HasSubstr("B aborts (never deadlocked)"));
+}
+
+TEST(DeadlockCheck, CatchesPlantedFaults) {
+  for (const auto& [name, failure] : {std::pair("broken-liar", "never deadlocked"),
+                                      {"broken-silent", "is missed"},
+                                      {"broken-greedy", "two victims"},
+                                      {"broken-preempting", "must call abort()"}}) {
+    const Finished run = run_broken(std::string("check -n 2 -a ") + name);
+    EXPECT_EQ(run.status, 1) << name;
+    EXPECT_THAT(run.out, HasSubstr(failure));
+  }
+}
+
+TEST(DeadlockTrace, DrawsMessagesAndBothGraphsAndKeepsNamesAsText) {
+  const Scratch scratch;
+  const std::string graph = test::quoted(scratch.write("graph.csv", "waiter,holder\na,<b>&\n<b>&,a\nc,a\n"));
+  for (const std::string engine : {"sim", "mpi"}) {
+    const Finished run = run_dmebench("trace -a edge-chasing --engine " + engine + " --graph " + graph + " --out " +
+                                      test::quoted(scratch.path(engine + ".svg")));
+    ASSERT_EQ(run.status, 0) << run.err;
+    const std::string picture = scratch.read(engine + ".svg");
+    for (const char* part : {"Probe", "Wait-for graph", "Resource allocation", "&lt;b&gt;&amp; (victim)"}) {
+      EXPECT_THAT(picture, HasSubstr(part));
+    }
+    EXPECT_THAT(picture, Not(HasSubstr("<b>")));
+  }
+}
+
+}  // namespace
+}  // namespace dmebench::test

@@ -1,0 +1,74 @@
+// --graph and --schedule files, as people save them.
+#include <gmock/gmock.h>
+
+#include "model/deadlock/case_files.hpp"
+#include "model/deadlock/plan.hpp"
+#include "model/error.hpp"
+#include "tests/support/file_forms.hpp"
+#include "tests/support/paths.hpp"
+
+namespace dmebench {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+using Refusals = std::vector<std::pair<std::string, std::string>>;
+
+Workload read(auto reader, const std::string& text) {
+  const test::Scratch scratch;
+  return reader(Table(scratch.write("case.csv", text)), WaitModel::all);
+}
+
+TEST(GraphFile, EveryFormGivesTheSameGraph) {
+  const auto forms = test::file_forms({{"waiter", "holder", "waiter_site"}, {"Zoë", "b c", "2"}, {"b c", "d", ""}});
+  for (const auto& [form, text] : forms) {
+    SCOPED_TRACE(form);
+    const Workload graph = read(read_graph, text);
+    EXPECT_THAT(graph.process_names, ElementsAre("Zoë", "b c", "d"));
+    EXPECT_THAT(graph.edges, ElementsAre(Pair(0, 1), Pair(1, 2)));
+    EXPECT_THAT(graph.placed, ElementsAre(Pair(0, 2)));
+    EXPECT_EQ(graph.setting, read(read_graph, forms.at("clean")).setting);
+  }
+}
+
+TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
+  const auto forms = test::file_forms(
+      {{"process", "action", "resource"}, {"Zoë", "lock", "row 1"}, {"b", "LOCK", "row 1"}, {"Zoë", "Commit", ""}});
+  for (const auto& [form, text] : forms) {
+    SCOPED_TRACE(form);
+    const Workload schedule = read(read_schedule, text);
+    EXPECT_THAT(schedule.process_names, ElementsAre("Zoë", "b"));
+    EXPECT_THAT(schedule.resource_names, ElementsAre("row 1"));
+    EXPECT_THAT(schedule.turns, ElementsAre(0, 1, 0, 1));  // b commits after the last row
+    EXPECT_EQ(schedule.setting, read(read_schedule, forms.at("clean")).setting);
+  }
+}
+
+void expect_refusals(auto reader, const Refusals& cases) {
+  for (const auto& [text, message] : cases) {
+    EXPECT_THAT([&] { Deployment(std::make_shared<Workload>(read(reader, text)), 2); },
+                ::testing::ThrowsMessage<InputError>(HasSubstr("case.csv:" + message)));
+  }
+}
+
+TEST(GraphFile, AMistakeIsNamedWithItsLine) {
+  expect_refusals(read_graph, {{"waiter,owner\na,b\n", "1: the column 'holder' is missing"},
+                               {"waiter,holder\n", "1: there are no rows"},
+                               {"waiter,holder\na,b\nc,c\n", "3: 'c' waits for itself"},
+                               {"waiter,holder\na,b\nc,\n", "3: the holder is missing"},
+                               {"waiter,holder\na,b,c\n", "2: 'c' is in no column"},
+                               {"waiter,holder,holder_site\na,b,east\n", "2: holder_site"},
+                               {"waiter,holder,holder_site\na,b,0\nc,b,1\n", "3: 'b' is at site 1 here"},
+                               {"waiter,holder,holder_site\na,b,0\nb,c,2\n", "3: site 2 needs -n 3"}});
+}
+
+TEST(ScheduleFile, AMistakeIsNamedWithItsLine) {
+  expect_refusals(read_schedule, {{"process,action\na,lock\n", "1: the column 'resource' is missing"},
+                                  {"process,action,resource\na,lock,x\na,grab,y\n", "3: action"},
+                                  {"process,action,resource\na,lock,\n", "2: the resource is missing"},
+                                  {"process,action,resource\na,lock,x\na,lock,x\n", "3: 'a' would wait for itself"}});
+}
+
+}  // namespace
+}  // namespace dmebench

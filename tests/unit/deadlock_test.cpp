@@ -1,0 +1,369 @@
+// Deadlock methods and their oracle, in the simulator.
+#include <gmock/gmock.h>
+
+#include "engines/sim/simulation.hpp"
+#include "model/deadlock/case_files.hpp"
+#include "model/deadlock/catalogue.hpp"
+#include "model/deadlock/deadlock_experiment.hpp"
+#include "model/deadlock/deadlock_site.hpp"
+#include "model/deadlock/oracle.hpp"
+#include "model/error.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/wait_graphs.hpp"
+
+namespace dmebench {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::HasSubstr;
+using Kind = LogEntry::Kind;
+constexpr std::array kModels{WaitModel::all, WaitModel::any};
+
+DeadlockPlan plan_for(Workload workload, SiteId sites, std::uint64_t seed = 1) {
+  const bool restarts = !workload.from_file();
+  return {.deployment = std::make_shared<Deployment>(std::make_shared<Workload>(std::move(workload)), sites),
+          .restarts = restarts,
+          .network = {.latency = 10us, .jitter = seed % 2 == 0 ? 200us : 0us},
+          .detect_every = 200us,
+          .seed = seed};
+}
+DeadlockPlan built_in(const WorkloadShape& shape, SiteId sites, std::uint64_t seed = 1) {
+  return plan_for(make_workload(shape, sites), sites, seed);
+}
+Workload graph(const std::string& rows, WaitModel model = WaitModel::all) {
+  return read_graph(Table("graph", "waiter,holder\n" + rows), model);
+}
+Workload schedule(const std::string& rows, WaitModel model = WaitModel::all) {
+  return read_schedule(Table("schedule", "process,action,resource\n" + rows), model);
+}
+
+struct Result : Measurement {
+  double operator[](const std::string& figure) const { return figures.contains(figure) ? figures.at(figure) : 0; }
+  [[nodiscard]] const std::string& victims() const { return texts.at("victims"); }
+};
+Result run(DeadlockPlan plan, std::string_view method) {
+  plan.method = find_deadlock_method(method);
+  return {simulate(std::make_unique<DeadlockExperiment>(std::move(plan)))->measurement};
+}
+
+/// Runs every sound method that fits, and expects each to finish.
+void for_each_method(const DeadlockPlan& plan, auto expect) {
+  for (const DeadlockInfo* method : deadlock_methods()) {
+    if (method->name.starts_with("broken-") || misfit(*method, plan.workload())) continue;
+    SCOPED_TRACE(fmt::format("{} on {} sites, seed {}", method->name, plan.sites(), plan.seed));
+    const Result result = run(plan, method->name);
+    ASSERT_EQ(result.status, Status::ok) << result.detail;
+    expect(*method, result);
+  }
+}
+void for_each_detector(const DeadlockPlan& plan, auto expect) {
+  for_each_method(plan, [&](const DeadlockInfo& method, const Result& result) {
+    if (method.detects()) expect(result);
+  });
+}
+
+void expect_victims(const Workload& workload, const std::string& victims, VictimRule rule = VictimRule::youngest) {
+  for (const SiteId sites : {1, 2, 3, 5}) {
+    if (sites < workload.sites_needed()) continue;
+    DeadlockPlan plan = plan_for(workload, sites, sites);
+    plan.victim = rule;
+    for_each_method(plan, [&](const DeadlockInfo& method, const Result& result) {
+      if (method.detects()) {
+        EXPECT_EQ(result.victims(), victims);
+        EXPECT_EQ(result["deadlocks"], victims.empty() ? 0 : 1);
+      } else if (method.kind == DeadlockClass::prevention) {
+        EXPECT_EQ(result["deadlocks"], 0);
+      }
+    });
+  }
+}
+
+TEST(DeadlockGraphs, EveryDetectorAgreesWithAnIndependentSearch) {
+  double deadlocks = 0;
+  for (std::uint64_t seed = 0; seed < 3000 && !HasFailure(); ++seed) {
+    const auto sites = static_cast<SiteId>(1 + (seed / 2 % 16));
+    const test::WaitGraph input = test::WaitGraph::random(seed, sites, seed % 3 == 0);
+    SCOPED_TRACE(input.csv());
+    for (const WaitModel model : kModels) {
+      DeadlockPlan plan = plan_for(read_graph(Table("random", input.csv()), model), sites, seed);
+      plan.victim = seed % 5 == 0 ? VictimRule::fewest_locks : VictimRule::youngest;
+      for_each_detector(plan, [&](const Result& result) {
+        EXPECT_EQ(input.fault_in(result.victims(), model == WaitModel::any), "") << result.victims();
+        EXPECT_EQ(result["phantom"], 0);
+        EXPECT_EQ(result["commits"] + result["aborts"], plan.workload().processes);
+        deadlocks += result["deadlocks"];
+      });
+    }
+  }
+  EXPECT_GT(deadlocks, 10'000);
+}
+
+TEST(DeadlockGraphs, ALongChainAndALongCycleNeedNoStack) {
+  constexpr int kLength = 100'000;
+  std::string rows;
+  for (int process = 1; process < kLength; ++process) rows += fmt::format("p{},p{}\n", process, process - 1);
+  for (const bool closed : {false, true}) {
+    const DeadlockPlan plan = plan_for(graph(rows + (closed ? "p0,p99999\n" : "")), 4);
+    for (const char* method : {"edge-chasing", "central-graph"}) {
+      const Result result = run(plan, method);
+      EXPECT_EQ(result.victims(), closed ? "p99999" : "") << method;
+      EXPECT_EQ(result["commits"], kLength - (closed ? 1 : 0)) << method;
+      EXPECT_LT(result["control_messages"], 30 * kLength) << method;
+    }
+  }
+}
+
+TEST(DeadlockLoad, NothingIsMissedAndEveryTransactionCommits) {
+  const std::vector<WorkloadShape> shapes{
+      {.transactions = 6, .resources = 12},
+      {.transactions = 6, .concurrency = 1, .size = 5, .batch = 3, .resources = 10, .shared = 0.6},
+      {.transactions = 6, .size = 3, .batch = 1, .resources = 8, .shared = 0},
+      {.kind = WorkloadKind::philosophers, .transactions = 6},
+      {.kind = WorkloadKind::messages, .model = WaitModel::any, .transactions = 6, .size = 3},
+      {.kind = WorkloadKind::messages, .model = WaitModel::any, .transactions = 6, .size = 6},
+      {.kind = WorkloadKind::philosophers, .model = WaitModel::any, .transactions = 6}};
+  std::map<std::string, double> deadlocks;
+  for (std::uint64_t seed = 0; seed < 280 && !HasFailure(); ++seed) {
+    DeadlockPlan plan = built_in(shapes[seed % shapes.size()], static_cast<SiteId>(1 + (seed % 9)), seed);
+    plan.victim = seed % 5 < 2 ? VictimRule::fewest_locks : VictimRule::youngest;
+    for_each_method(plan, [&](const DeadlockInfo& method, const Result& result) {
+      EXPECT_EQ(result["commits"], 6 * plan.workload().processes);
+      deadlocks[method.name] += result["deadlocks"];
+      if (!method.detects()) return;
+      EXPECT_EQ(result["aborts"], result["deadlocks"] + result["stale"] + result["phantom"]);
+      EXPECT_TRUE(method.gives_phantoms || result["phantom"] == 0);
+    });
+  }
+  EXPECT_EQ(deadlocks.size(), 16);
+  for (const auto& [name, count] : deadlocks) {
+    const DeadlockClass kind = find_deadlock_method(name)->kind;
+    if (kind == DeadlockClass::prevention || kind == DeadlockClass::avoidance) EXPECT_EQ(count, 0) << name;
+    else EXPECT_GT(count, 100) << name;
+  }
+}
+
+TEST(DeadlockExamples, PhilosophersLoseExactlyOne) {
+  for (const WaitModel model : kModels) {
+    const DeadlockPlan plan = built_in({.kind = WorkloadKind::philosophers, .model = model, .transactions = 1}, 5);
+    for_each_method(plan, [](const DeadlockInfo& method, const Result& result) {
+      EXPECT_EQ(result["commits"], 5);
+      EXPECT_EQ(result["deadlocks"], method.detects() || method.name == "timeout" ? 1 : 0);
+      EXPECT_TRUE(!method.detects() || result["aborts"] == 1);
+    });
+  }
+}
+
+TEST(DeadlockExamples, AWaiterBehindACycleIsSpared) {
+  for (const WaitModel model : kModels) {
+    expect_victims(graph("P11,P21\nP32,P21\nP32,P33\n", model), "");
+    expect_victims(read_graph(Table(test::source_path("jobs/examples/behind-a-cycle.csv")), model), "P21");
+  }
+}
+
+TEST(DeadlockExamples, OnlyAKnotIsAnOrDeadlock) {
+  expect_victims(read_graph(Table(test::source_path("jobs/examples/knot.csv")), WaitModel::any), "d");
+}
+
+TEST(DeadlockShapes, DetectionThatStartsOutsideTheCycleEnds) {
+  for (const WaitModel model : kModels) {
+    expect_victims(graph("b,c\nc,b\na,b\n", model), "c");
+    expect_victims(schedule("b,lock,x\nb,lock,w\nc,lock,y\nb,lock,y\nc,lock,x\na,lock,w\n", model), "c");
+  }
+}
+
+TEST(DeadlockShapes, OneSitesReportDoesNotOverwriteAnothers) {
+  expect_victims(graph("t,x\nt,y\nx,t\n"), "x");
+  expect_victims(graph("t,x\nt,y\ny,t\n"), "y");
+  expect_victims(graph("t,x\nt,y\ny,t\n", WaitModel::any), "");
+}
+
+TEST(DeadlockShapes, EdgesMoveWhenALockChangesHands) {
+  for (const WaitModel model : kModels) {
+    expect_victims(read_schedule(Table(test::source_path("jobs/examples/hand-over.csv")), model), "C");
+  }
+}
+
+TEST(DeadlockShapes, OfTwoAlikeExactlyOneAborts) {
+  for (const WaitModel model : kModels) {
+    expect_victims(graph("a,b\nb,a\n", model), "b", VictimRule::fewest_locks);
+    expect_victims(schedule("a,lock,x\nb,lock,y\na,lock,y\nb,lock,x\n", model), "b", VictimRule::fewest_locks);
+  }
+}
+
+TEST(DeadlockShapes, TheVictimRuleIsFollowed) {
+  for (const WaitModel model : kModels) {
+    const Workload cycle = graph("a,b\nb,c\nc,a\nx,a\ny,c\n", model);
+    expect_victims(cycle, "c", VictimRule::youngest);
+    expect_victims(cycle, "b", VictimRule::fewest_locks);
+  }
+}
+
+/// One site of a ring of two, whose peer never answers.
+struct LoneSite final : Surroundings {
+  explicit LoneSite(DeadlockPlan ring) : plan(std::move(ring)), site(0, plan, *this) {
+    site.set_up();
+    site.start();
+  }
+
+  void send(SiteId /*to*/, MessageType /*type*/, Bytes /*payload*/) override {}
+  void set_timer(const Timer& timer) override {
+    if (timer.kind != Timer::Kind::reminder) next = timer;
+  }
+  void record(const LogEntry& entry) override { aborts += entry.kind == Kind::aborted ? 1 : 0; }
+
+  Wait run_until_it_waits() {
+    while (next) site.ring(*std::exchange(next, std::nullopt));
+    return site.waiting().at(0)->waiter;
+  }
+  void deliver(const auto& message) {
+    Writer bytes;
+    encode(bytes, message);
+    site.receive(1, lock_protocol::kTypeOf<std::remove_cvref_t<decltype(message)>>, bytes.bytes());
+  }
+
+  DeadlockPlan plan;
+  std::optional<Timer> next;
+  int aborts = 0;
+  DeadlockSite site;
+};
+
+TEST(DeadlockShapes, ALateNoticeSparesTheNewAttempt) {
+  DeadlockPlan plan = built_in({.kind = WorkloadKind::ring}, 2);
+  for (const DeadlockInfo* method : deadlock_methods()) {
+    if (method->name.starts_with("broken-")) continue;
+    plan.method = method;
+    LoneSite lone(plan);
+    const Wait first = lone.run_until_it_waits();
+    lone.deliver(lock_protocol::Abort{first});
+    const Wait second = lone.run_until_it_waits();
+    lone.deliver(lock_protocol::Abort{first});
+    lone.deliver(lock_protocol::Preempt{first.attempt});
+    EXPECT_EQ(lone.aborts, 1) << method->name;
+    EXPECT_EQ(lone.run_until_it_waits(), second) << method->name;
+    EXPECT_EQ(second.attempt.birth, first.attempt.birth) << method->name;
+  }
+}
+
+TEST(DeadlockShapes, AWoundedHoldersLocksMoveOnlyAfterItStops) {
+  DeadlockPlan plan = built_in({.resources = 8, .shared = 0}, 4);
+  plan.hold = 1ms;
+  plan.method = find_deadlock_method("wound-wait");
+  const std::optional<Outcome> outcome = simulate(std::make_unique<DeadlockExperiment>(plan));
+  std::map<ResourceId, LogEntry> last_grant;
+  std::map<std::pair<ProcessId, std::uint32_t>, LogEntry> ends;
+  int taken_from_the_wounded = 0;
+  for (const LogEntry& entry : dynamic_cast<DeadlockExperiment&>(*outcome->experiment).log()) {
+    if (entry.kind == Kind::committed || entry.kind == Kind::aborted) ends[{entry.process, entry.attempt}] = entry;
+    if (entry.kind != Kind::granted) continue;
+    if (last_grant.contains(entry.resource)) {
+      const auto end = ends.find({last_grant[entry.resource].process, last_grant[entry.resource].attempt});
+      ASSERT_NE(end, ends.end());
+      EXPECT_LE(end->second.time, entry.time);
+      taken_from_the_wounded += end->second.kind == Kind::aborted ? 1 : 0;
+    }
+    last_grant[entry.resource] = entry;
+  }
+  EXPECT_GT(taken_from_the_wounded, 10);
+}
+
+auto between(double least, double most) { return ::testing::AllOf(::testing::Ge(least), ::testing::Le(most)); }
+
+TEST(DeadlockCosts, RingsMeetTheKnownBounds) {
+  for (const SiteId sites : {2, 3, 4, 6, 9, 16}) {
+    SCOPED_TRACE(sites);
+    const double n = sites;
+    DeadlockPlan ring = built_in({.kind = WorkloadKind::ring}, sites);
+    ring.detect_every = 1s;  // so that the run ends within the period in which the cycle is found
+    // At most n rounds over n edges. The first edge of each starts at its holder's site, and is free.
+    EXPECT_THAT(run(ring, "edge-chasing")["control_messages.Probe"], between(n * (n - 1), n * n));
+    EXPECT_EQ(run(ring, "edge-chasing")["control_messages.Confirm"], n);
+    EXPECT_EQ(run(ring, "ho-ramamoorthy-one-phase")["control_messages"], (2 * (n - 1)) + 1);  // and the notice
+    EXPECT_EQ(run(ring, "ho-ramamoorthy-two-phase")["control_messages"], (4 * (n - 1)) + 1);
+    EXPECT_EQ(run(ring, "ho-ramamoorthy-hierarchical")["control_messages"], (2 * (n - 1)) + 1);
+    // Each edge comes and goes, and the restarted victim may wait once more.
+    EXPECT_THAT(run(ring, "central-graph")["control_messages.Report"], between(2 * (n - 1), 2 * n));
+    EXPECT_LE(run(ring, "menasce-muntz")["control_messages.Update"], n * std::ceil(std::log2(n)));
+    EXPECT_EQ(run(ring, "path-pushing")["control_messages.Push"], n - 1);
+    // Beyond the transmits, each member reads its holder's label before and after that one blocks.
+    EXPECT_LE(run(ring, "mitchell-merritt")["control_messages.Transmit"], (n * (n - 1) / 2) + (2 * n));
+
+    std::string rows = fmt::format("p0,p1\np1,p{}\n", sites - 1 == 1 ? 0 : sites - 1);
+    for (SiteId process = 2; process < sites; ++process)
+      rows += fmt::format("p{},p{}\n", process, process == 2 ? 0 : process - 1);
+    EXPECT_THAT(run(plan_for(graph(rows), sites), "path-pushing")["control_messages.Push"],
+                between(n - 1, n * (n - 1) / 2));
+
+    const DeadlockPlan any = built_in({.kind = WorkloadKind::ring, .model = WaitModel::any}, sites);
+    const Result diffusion = run(any, "diffusion");
+    EXPECT_EQ(diffusion["control_messages.Reply"], n * n);
+    EXPECT_LE(diffusion["control_messages"], (n + 1) * 2 * n);  // the victim initiates again
+    EXPECT_LE(run(any, "bracha-toueg")["control_messages"], (n + 1) * 4 * n);
+  }
+}
+
+TEST(DeadlockCosts, DetectionIsTimedFromTheClosingOfTheCycle) {
+  const DeadlockPlan ring = built_in({.kind = WorkloadKind::ring}, 5);
+  EXPECT_DOUBLE_EQ(run(ring, "central-graph")["detection_us"], 20);  // a report and a notice
+  EXPECT_DOUBLE_EQ(run(ring, "edge-chasing")["detection_us"], 90);   // four hops of a probe, five to confirm
+}
+
+TEST(DeadlockOracle, CatchesADetectorThatLies) {
+  const Result result = run(plan_for(graph("a,b\nb,c\n"), 3), "broken-liar");
+  EXPECT_GE(result["phantom"], 1);
+  EXPECT_EQ(result["deadlocks"], 0);
+  EXPECT_GT(run(built_in({.resources = 12}, 4), "broken-liar")["phantom"], 10);
+  EXPECT_THAT(run(plan_for(graph("a,b\n"), 2), "broken-preempting").detail, HasSubstr("must call abort()"));
+}
+
+TEST(DeadlockOracle, CatchesADetectorThatStaysSilent) {
+  for (const WaitModel model : kModels) {
+    const Result result = run(plan_for(graph("a,b\nb,a\nc,d\nd,c\ne,a\n", model), 2), "broken-silent");
+    EXPECT_EQ(result.status, Status::missed);
+    EXPECT_EQ(result["missed"], 2);
+  }
+  EXPECT_EQ(run(built_in({.resources = 12}, 4), "broken-silent").status, Status::missed);
+}
+
+TEST(DeadlockOracle, TellsStaleFromTrueAndACycleFromAKnot) {
+  const Result greedy = run(plan_for(graph("a,b\nb,c\nc,a\n"), 1), "broken-greedy");
+  EXPECT_EQ(greedy["deadlocks"], 1);
+  EXPECT_EQ(greedy["stale"], 2);
+  EXPECT_EQ(greedy["phantom"], 0);
+  const Result open_cycle = run(plan_for(graph("a,b\nb,a\nb,c\n", WaitModel::any), 1), "broken-greedy");
+  EXPECT_EQ(open_cycle["deadlocks"], 0);
+  EXPECT_EQ(open_cycle["phantom"], 2);
+}
+
+TEST(DeadlockOracle, CallsATimeoutTrueOrNeedless) {
+  DeadlockPlan plan = plan_for(graph("a,b\nb,a\nc,d\n"), 4);
+  plan.hold = 1ms;
+  const Result result = run(plan, "timeout");
+  EXPECT_EQ(result["deadlocks"], 1);
+  EXPECT_EQ(result["needless"], 2);
+}
+
+TEST(DeadlockOracle, IgnoresClocksAndSeesAConflictingGrant) {
+  Oracle oracle(graph("a,b\nb,a\n"));
+  for (const ProcessId process : {0U, 1U})
+    oracle.read({.kind = Kind::granted, .process = process, .resource = process});
+  for (const ProcessId process : {0U, 1U}) {
+    oracle.read({.kind = Kind::queued, .process = process, .resource = 1 - process, .time = 1s});
+  }
+  EXPECT_EQ(oracle.read({.kind = Kind::aborted, .process = 0, .time = 0s})->kind, AbortKind::deadlocked);
+  EXPECT_FALSE(oracle.unsafe());
+  oracle.read({.kind = Kind::granted, .process = 1, .resource = 0});
+  EXPECT_TRUE(oracle.unsafe());
+}
+
+TEST(DeadlockChoice, AMisfitIsRefusedIfNamedAndSkippedUnderAll) {
+  const Workload fork = graph("a,b\na,c\n");
+  EXPECT_THROW(select_deadlock_methods("mitchell-merritt", fork), InputError);
+  EXPECT_THROW(select_deadlock_methods("wait-die", fork), InputError);
+  EXPECT_THROW(select_deadlock_methods("edge-chasing", graph("a,b\n", WaitModel::any)), InputError);
+  const MethodChoice all = select_deadlock_methods("all", fork);
+  EXPECT_THAT(all.notes, ::testing::Contains(HasSubstr("skipped mitchell-merritt")));
+  EXPECT_TRUE(std::ranges::all_of(all.methods, &DeadlockInfo::detects));
+}
+
+}  // namespace
+}  // namespace dmebench
