@@ -34,8 +34,11 @@ constexpr int kNotFound = 127;
 class Styles {
  public:
   explicit Styles(std::span<Plot* const> plots) {
+    std::map<std::string, std::size_t> used_by_family;
     for (const Plot* plot : plots) {
-      for (const auto& [label, points] : plot->series) numbers_.emplace(algorithm_of(label), numbers_.size());
+      std::size_t& used = used_by_family[plot->family];
+      for (const auto& [label, points] : plot->series)
+        used += numbers_.emplace(algorithm_of(label), used).second ? 1 : 0;
     }
   }
 

@@ -55,7 +55,7 @@ std::string latex_head(const Grid& grid) {
     labels.push_back(escape_latex(heading.label));
     units.push_back(escape_latex(heading.unit));
   }
-  return fmt::format("\\noindent\\begin{{tabular}}{{{}}}\n\\hline\n{} \\\\\n{} \\\\\n\\hline\n", columns,
+  return fmt::format("\\sbox0{{\\begin{{tabular}}{{{}}}\n\\hline\n{} \\\\\n{} \\\\\n\\hline\n", columns,
                      fmt::join(labels, " & "), fmt::join(units, " & "));
 }
 
@@ -80,7 +80,11 @@ std::string grid_markdown(const Grid& grid) {
 }
 
 std::string grid_latex(const Grid& grid) {
-  constexpr std::string_view kEnd = "\\end{tabular}\\par\\smallskip\n";
+  // A table that is too wide is scaled down if the document has graphicx, and else spreads into both margins.
+  constexpr std::string_view kEnd = R"(\end{tabular}}
+\noindent\ifdim\wd0>\linewidth\ifdefined\resizebox\resizebox{\linewidth}{!}{\usebox0}%
+\else\makebox[\linewidth]{\usebox0}\fi\else\usebox0\fi\par\smallskip
+)";
   const std::string head = latex_head(grid);
   std::string text = "\\begingroup\\scriptsize\\setlength{\\tabcolsep}{3pt}\n\\noindent " + escape_latex(grid.title) +
                      "\\par\\nopagebreak\\smallskip\n" + head;
@@ -98,7 +102,7 @@ std::string grid_latex(const Grid& grid) {
   }
   text += kEnd;
   for (const std::string& note : grid.notes) text += "\\noindent " + escape_latex(printable(note)) + "\\par\n";
-  return text + "\\endgroup\n";
+  return text + "\\endgroup\\bigskip\n";
 }
 
 std::string grid_html(const Grid& grid) {

@@ -137,6 +137,7 @@ std::vector<Plot> plots_of(const Section& section) {
   add_against_sites(section, plots);
   add_against_load(section, plots);
   add_timelines(section, plots);
+  for (Plot& plot : plots) plot.family = section.family;
   return plots;
 }
 

@@ -20,6 +20,7 @@ enum class Abscissa : std::uint8_t { sites, offered_load, time };
 struct Plot {
   /// Fit for a file's name: letters, digits and dashes.
   std::string name;
+  std::string family;
   std::string title;
   Abscissa abscissa = Abscissa::sites;
   std::string y_label;
