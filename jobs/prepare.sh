@@ -57,7 +57,7 @@ boost_package() {
 
 install_build_packages() {
   install_packages required g++ cmake ninja-build libopenmpi-dev openmpi-bin libbenchmark-dev libcli11-dev libfmt-dev \
-    nlohmann-json3-dev libtomlplusplus-dev "$(boost_package)" "$@"
+    nlohmann-json3-dev libtomlplusplus-dev "$(boost_package)"
   install_packages optional gnuplot-nox
 }
 

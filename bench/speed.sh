@@ -1,0 +1,162 @@
+#!/usr/bin/env bash
+# Times dmebench against its speed targets, and prints the ratios. Run it with nothing else running.
+#
+# Usage: speed.sh [--plain PROGRAM] [--peer COMMAND] [--pairs COUNT] [SECTION...]
+#   --plain  a hand-written MPI program: `PROGRAM token-ring|centralized|ricart-agrawala ENTRIES_PER_RANK` must run
+#            that algorithm with an empty critical section, and print its entries a second
+#   --peer   a shell command that runs another lock library on 64 ranks, and prints its best entries a second
+#   SECTION  any of: floor crowded peer idle delays places faults sweep simulator (all of them by default)
+set -euo pipefail
+export LC_ALL=C
+source "$(dirname "$0")/../jobs/prepare.sh"
+dmebench=$build_folder/dmebench
+plain='' peer='' pairs=9 sections=()
+while (($# > 0)); do
+  case $1 in
+    --plain) plain=$2 && shift ;;
+    --peer) peer=$2 && shift ;;
+    --pairs) pairs=$2 && shift ;;
+    floor | crowded | peer | idle | delays | places | faults | sweep | simulator) sections+=("$1") ;;
+    *) sed -n '4,8s/^# //p' "$0" >&2 && exit 2 ;;
+  esac
+  shift
+done
+((${#sections[@]} > 0)) || sections=(floor crowded peer idle delays places faults sweep simulator)
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+calculate() { awk "BEGIN { printf \"%.4g\", $1 }"; }
+median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }
+show() { printf '%-72s %10s  %s\n' "$1" "$(calculate "$2")" "${3:+target $3}"; }
+
+# Usage: column NAME [AWK_CONDITION] <CSV. In the condition, f["name"] is a field of the row.
+column() {
+  awk -F, "NR == 1 { split(\$0, name); next } { for (i in name) f[name[i]] = \$i } ${2:-1} { print f[\"$1\"] }"
+}
+mutex() { "$dmebench" mutex --format csv "$@"; }
+saturated() { mutex --hold 0us --load high --repetitions 1 "$@"; }
+ours() { saturated -a "$1" -n "$2" --entries $(($2 * $3)) | column throughput_per_s; }
+theirs() { mpirun -n "$2" "$plain" "$1" "$3"; }
+
+# Usage: alternate FIRST SECOND ARGUMENT... Prints the median of first / second.
+alternate() {
+  for ((pair = 0; pair < pairs; ++pair)); do calculate "$("$1" "${@:3}") / $("$2" "${@:3}")" && echo; done | median
+}
+
+# Usage: cost COMMAND... Sets `seconds` and `mebibytes`, the peak of its largest process.
+cost() {
+  /usr/bin/time -f '%e %M' -o "$scratch/cost" "$@" >"$scratch/output"
+  read -r seconds mebibytes <"$scratch/cost"
+  mebibytes=$((mebibytes / 1024))
+}
+
+floor() {
+  [[ $plain ]] || { echo "floor: needs --plain" && return; }
+  for algorithm in token-ring ricart-agrawala centralized; do
+    show "2 ranks, $algorithm: time per entry / plain MPI's" "$(alternate theirs ours $algorithm 2 200000)" '<= 1.2'
+  done
+}
+
+crowded() {
+  [[ $plain ]] || { echo "crowded: needs --plain" && return; }
+  for ranks in 4 8 16 32 64; do
+    product=1
+    for algorithm in token-ring centralized ricart-agrawala; do
+      ratio=$(alternate ours theirs $algorithm $ranks $((160000 / ranks / ranks + 100)))
+      show "$ranks ranks, $algorithm: throughput / plain MPI's" "$ratio" '>= 0.9'
+      product+=" * $ratio"
+    done
+    show "$ranks ranks: geometric mean" "($product) ^ (1 / 3)" "$( ((ranks < 64)) || echo '>= 2.5')"
+  done
+}
+
+best_fair_lock() { saturated -n 64 --benchmark_min_time 0.05 | column throughput_per_s 'f["handoff_share"] > 0.95 && f["fairness"] > 0.95' | sort -g | tail -n 1; }
+run_peer() { bash -c "$peer"; }
+peer() {
+  [[ $peer ]] || { echo "peer: needs --peer" && return; }
+  show "64 ranks: best fair lock's throughput / the peer's best" "$(alternate best_fair_lock run_peer)" '>= 3'
+}
+
+pair_among() { mpirun -n "$1" "$dmebench" mutex -a token-ring -n 2 --hold 0us --load high --format csv | column throughput_per_s; }
+pair_alone() { pair_among 2; }
+idle() { show "N = 2 among 32 ranks: time per entry / launched alone" "$(alternate pair_alone pair_among 32)" '<= 1.5'; }
+
+delays() {
+  mutex -a token-ring -n 32 --load high --hold 0us --latency 200us >"$scratch/rows"
+  show "32 ranks, 200us, token-ring: sync delay / T" "$(column sync_delay_us <"$scratch/rows") / 200" '<= 1.1'
+  mutex -a ricart-agrawala,suzuki-kasami -n 8 --latency 1ms --hold 2ms >"$scratch/rows"
+  mutex -a centralized -n 8 --latency 1ms --hold 2ms --requesters 1-7 --load high >"$scratch/central"
+  figure() { column "$3" "f[\"algorithm\"] == \"$1\" && f[\"load\"] == \"$2\"" <"$scratch/rows"; }
+  for algorithm in ricart-agrawala suzuki-kasami; do
+    show "8 ranks, 1ms, $algorithm: sync delay / T" "$(figure $algorithm high sync_delay_us) / 1000" '<= 1.15'
+  done
+  show "8 ranks, 1ms, centralized: sync delay / 2T" "$(column sync_delay_us <"$scratch/central") / 2000" '<= 1.15'
+  show "8 ranks, 1ms, ricart-agrawala: response / (2T + E)" "$(figure ricart-agrawala low response_us) / 4000" '<= 1.1'
+  show "8 ranks, 1ms, ricart-agrawala: throughput x (sd + E)" \
+    "$(figure ricart-agrawala high throughput_per_s) * ($(figure ricart-agrawala high sync_delay_us) + 2000) / 1e6" '>= 0.9'
+  response() { mutex -n 8 --load low --latency 1ms --entries 60 --repetitions 1 --engine "$1" | column response_us; }
+  show "8 ranks, 1ms, low load: response on MPI / simulated, worst algorithm" \
+    "$(paste <(response mpi | sort -g) <(response sim | sort -g) | awk '{ print $1 / $2 }' | sort -g | tail -n 1)" '<= 1.1'
+}
+
+places() {
+  saturated -n 16 --rtt "$source_folder/jobs/examples/gcp-rtt-ms.csv" --entries 256 \
+    --places us-central1,us-east1,europe-west1,us-west1 >"$scratch/rows"
+  cohort='f["algorithm"] == "cohort"'
+  show "16 sites in 4 places: cohort's throughput / the best flat algorithm's" \
+    "$(column throughput_per_s "$cohort" <"$scratch/rows") / $(column throughput_per_s "!($cohort)" <"$scratch/rows" | sort -g | tail -n 1)" '>= 2'
+  show "16 sites in 4 places: cohort's fairness" "$(column fairness "$cohort" <"$scratch/rows")"
+}
+
+faults() {
+  for base in centralized token-ring ricart-agrawala suzuki-kasami; do
+    mutex -a $base-ft -n 8 --latency 1ms --fault crash-holder --suspect-after 80ms --repetitions 5 >"$scratch/rows"
+    show "$base-ft: recovery / (suspicion + heartbeat period + 6T)" "$(column recovery_us <"$scratch/rows") / 96000" '<= 1'
+    mutex -a $base,$base-ft -n 8 --latency 1ms --load high --benchmark_min_time 0.2 --repetitions 5 >"$scratch/rows"
+    show "$base-ft: throughput with no fault / its base's" \
+      "$(column throughput_per_s 'f["algorithm"] ~ /-ft/' <"$scratch/rows") / $(column throughput_per_s 'f["algorithm"] !~ /-ft/' <"$scratch/rows")" '>= 0.9'
+  done
+}
+
+sweep() {
+  for family in mutex deadlock; do
+    cost "$dmebench" $family
+    show "default $family comparison: seconds" "$seconds" '< 30'
+  done
+  for entries in 1000 10000000; do
+    cost "$dmebench" mutex -a token-ring -n 2 --hold 0us --load high --repetitions 1 --entries $entries
+    show "peak MiB at $entries entries" "$mebibytes" 'the same'
+  done
+}
+
+# Usage: wait_for_graph PROCESSES. Short cycles, each with a chain of waiters behind it.
+wait_for_graph() {
+  awk -v n="$1" 'BEGIN { print "waiter,holder"; for (p = 0; p < n; ++p) print "p" p ",p" (p % 10 == 9 ? p - 2 : p + 1) }'
+}
+
+simulator() {
+  cost "$dmebench" mutex --engine sim -a ricart-agrawala -n 256 --load high --entries 50000 --format csv
+  show "simulator: million messages a second" "$(column entries <"$scratch/output") * 510 / $seconds / 1e6" '>= 10'
+  for point in 'naimi-trehel 65536' 'ricart-agrawala 4096'; do
+    cost "$dmebench" mutex --engine sim -a "${point% *}" -n "${point#* }" --load low
+    show "simulator, ${point/ / at N = }: seconds" "$seconds" '< 10'
+    show "simulator, ${point/ / at N = }: MiB" "$mebibytes" '< 2048'
+  done
+  cost "$dmebench" check -a ricart-agrawala -n 4
+  show "checker: million states a second" "$(awk '$1 == "ricart-agrawala" { print $3 }' "$scratch/output") / $seconds / 1e6" '>= 1'
+  wait_for_graph 100000 >"$scratch/small.csv"
+  wait_for_graph 1000000 >"$scratch/large.csv"
+  for detector in edge-chasing central-graph; do
+    cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/small.csv" --format csv
+    show "$detector on 100,000 processes: seconds" "$seconds" '< 10'
+    small=$seconds
+    cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/large.csv" --format csv
+    show "$detector on ten times as many: time / that" "$seconds / $small" '<= 15'
+  done
+}
+
+install_build_packages
+install_packages required time
+build dmebench
+for section in "${sections[@]}"; do "$section"; done
