@@ -37,6 +37,9 @@ std::string heading_of(const MutexCheck& check, const MutexFindings& findings) {
   std::string heading = fmt::format("{} on {} sites: {}.", title_of(*check.algorithm), check.setup.sites,  //
                                     findings.failure);
   if (check.search.reorder && check.algorithm->needs_fifo) heading += "\nIt needs FIFO channels, and had none.";
+  if (check.algorithm->recovers() && check.crashes > 0 && 2 * check.crashes >= check.setup.sites) {
+    heading += "\nIt recovers only while a majority lives.";
+  }
   return heading;
 }
 
@@ -85,8 +88,8 @@ class CheckCommand final : public Command {
     const std::vector<MutexCheck> checks = plan();
     if (out_) check_output_path(*out_, overwrite_);
     catch_interrupts();
-    fmt::print("Requests by each site: up to {}. Channels: {}.\n\n", std::ranges::max(checks.front().entries),
-               reorder_ ? "any order" : "FIFO");
+    fmt::print("Requests by each site: up to {}. Channels: {}.{}\n\n", std::ranges::max(checks.front().entries),
+               reorder_ ? "any order" : "FIFO", crashes() > 0 ? fmt::format(" Crashes: up to {}.", crashes()) : "");
     fmt::print(kRow, "algorithm", "sites", "states", "cpu_s", "timestamp order", "result");
     std::string failures;
     std::string scenario;
@@ -117,6 +120,7 @@ class CheckCommand final : public Command {
         {"--entries", "K", "The most requests that each site makes (1)", &entries_},
         {"--requesters", "SITES", "Only these sites request, such as 0-2 (all)", &requesters_},
         {"--reorder", "", "Let messages overtake each other on a channel", &reorder_},
+        {"--crashes", "K", "Up to K sites crash, at any moments (0)", &crashes_},
         {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums_},
         {"--tree", "SHAPE|FILE", "Raymond's tree: binary, line, star or a file (binary)", &tree_},
         {"--groups", "G", "Split the sites into G even groups, for `cohort` (2)", &groups_},
@@ -133,17 +137,27 @@ class CheckCommand final : public Command {
     const auto groups = static_cast<SiteId>(parse_count(groups_.value_or("2"), "--groups", 1, limits::kCheckedSites));
     const SearchOptions search = search_options();
     std::vector<MutexCheck> checks;
-    for (const MutexInfo* algorithm : select_mutexes(algorithms_.value_or("all"))) {
+    for (const MutexInfo* algorithm : algorithms()) {
       if (algorithm->kind == MutexClass::one_sided) {
         throw InputError("{} sends no messages, so `check` cannot run it", algorithm->name);
       }
       for (const SiteId sites : sizes) {
         Setup setup = setups.make_setup(*algorithm, sites);
         for (SiteId site = 0; site < sites; ++site) setup.groups.push_back(site * std::min(groups, sites) / sites);
-        checks.push_back({algorithm, std::move(setup), entries_by_site(sites), search});
+        checks.push_back({algorithm, std::move(setup), entries_by_site(sites), search, crashes()});
       }
     }
     return checks;
+  }
+
+  [[nodiscard]] SiteId crashes() const {
+    return static_cast<SiteId>(parse_count(crashes_.value_or("0"), "--crashes", 0, limits::kCheckedSites));
+  }
+
+  [[nodiscard]] std::vector<const MutexInfo*> algorithms() const {
+    const std::string names = algorithms_.value_or("all");
+    const bool names_all = std::ranges::count(split(lower_case(names)), "all") > 0;
+    return select_mutexes(names_all && crashes() > 0 ? names + ",recovering" : names);
   }
 
   [[nodiscard]] std::vector<std::uint32_t> entries_by_site(SiteId sites) const {
@@ -174,7 +188,7 @@ class CheckCommand final : public Command {
   }
 
   OptionText algorithms_, sites_, entries_, requesters_, quorums_, tree_, groups_, cohort_bound_;
-  OptionText time_budget_, memory_budget_, out_;
+  OptionText crashes_, time_budget_, memory_budget_, out_;
   DeadlockOptions deadlock_;
   bool reorder_ = false;
   bool overwrite_ = false;

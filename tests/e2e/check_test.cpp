@@ -11,10 +11,30 @@ using testing::HasSubstr;
 
 TEST(CheckCommand, EverySoundAlgorithmPasses) {
   for (const std::string size : {"-n 1,2,3 --entries 1", "-n 2 --entries 2", "-n 2 --entries 3 --cohort-bound 1"}) {
-    const Finished run = run_dmebench("check -a all " + size);
+    const Finished run = run_dmebench("check -a all,recovering " + size);
     EXPECT_EQ(run.status, 0) << run.out << run.err;
     EXPECT_THAT(run.out, ContainsRegex("token-ring +2 [^\n]* passed"));
   }
+}
+
+TEST(CheckCommand, OnlyTheRecoveringFormsSurviveACrash) {
+  const Finished run = run_dmebench("check -n 3 --crashes 1");
+  EXPECT_EQ(run.status, 1);
+  for (const std::string name :
+       {"centralized-ft", "ricart-agrawala-ft", "suzuki-kasami-ft", "token-ring-ft", "tree-quorum"}) {
+    EXPECT_THAT(run.out, ContainsRegex("\n" + name + " +3 [^\n]* passed"));
+  }
+  EXPECT_THAT(run.out, ContainsRegex("\nricart-agrawala +3 [^\n]* deadlock"));
+}
+
+TEST(CheckCommand, TraceDrawsTheCrashOfACounterexample) {
+  const Scratch scratch;
+  const std::string scenario = quoted(scratch.path("found.scenario"));
+  EXPECT_EQ(run_dmebench("check -a centralized --crashes 1 --out " + scenario).status, 1);
+  const Finished run = run_dmebench("trace --scenario " + scenario + " --out " + quoted(scratch.path("found.svg")));
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("site 0 crashed"));
+  EXPECT_THAT(scratch.read("found.svg"), HasSubstr(">crash<"));
 }
 
 TEST(CheckCommand, ThoseThatNeedNoFifoPassWithoutIt) {
@@ -50,7 +70,7 @@ TEST(CheckCommand, ASpentBudgetIsIncomplete) {
 
 TEST(CheckCommand, RefusesBadOptionsBeforeItSearches) {
   for (const std::string options : {"-n 33", "-n 0", "--entries 0", "-a lamprot", "--requesters 3", "--tree oak",
-                                    "--time-budget soon", "--out no/such/folder/x"}) {
+                                    "--crashes some", "--time-budget soon", "--out no/such/folder/x"}) {
     const Finished run = run_dmebench("check " + options);
     EXPECT_EQ(run.status, 2) << options;
     EXPECT_EQ(run.out, "") << options;

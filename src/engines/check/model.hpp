@@ -36,6 +36,8 @@ struct LocalFacts {
   std::vector<Action> actions;
   /// While this is false, messages to the site stay in flight.
   bool receives = true;
+  /// Messages to the site are lost, even those already in flight.
+  bool crashed = false;
 };
 
 /// One bit for each goal or sighting. The model gives the bits their meanings.

@@ -15,13 +15,23 @@ namespace {
 constexpr Flags kSawStamp = 1;
 constexpr Flags kSawOvertaking = 2;
 
-Action action(Verb verb) { return {static_cast<std::uint32_t>(verb), verb == Verb::requests}; }
+// An action's code is its verb, with the suspected site above it.
+constexpr int kVerbBits = 8;
+Verb verb_of(std::uint32_t code) { return static_cast<Verb>(code % (1U << kVerbBits)); }
+SiteId peer_of(std::uint32_t code) { return static_cast<SiteId>(code >> kVerbBits); }
+
+Action action(Verb verb, SiteId peer = 0) {
+  return {static_cast<std::uint32_t>(verb) | (static_cast<std::uint32_t>(peer) << kVerbBits),
+          verb == Verb::requests || verb == Verb::crashes};
+}
+
+const MutexInfo& checked_form(const MutexCheck& check) { return form_of(*check.algorithm, check.crashes > 0); }
 
 /// Whether start() changes nothing, before the first request or after it.
 bool starts_silently(const MutexCheck& check, SiteId self) {
   return std::ranges::all_of(std::array{false, true}, [&](bool requested) {
     try {
-      SteppedMutex site(*check.algorithm, self, check.setup);
+      SteppedMutex site(checked_form(check), self, check.setup);
       if (requested) site.request();
       const SitePhase phase = site.phase();
       Writer before;
@@ -41,7 +51,7 @@ class MutexModel final : public CheckModel {
  public:
   explicit MutexModel(const MutexCheck& check) : check_(&check) {
     for (SiteId site = 0; site < check.setup.sites; ++site) {
-      sites_.emplace_back(*check.algorithm, site, check.setup);
+      sites_.emplace_back(checked_form(check), site, check.setup);
       // A start that does nothing would only multiply the states and pad the counterexamples.
       if (starts_silently(check, site)) sites_.back().start();
     }
@@ -53,20 +63,34 @@ class MutexModel final : public CheckModel {
 
   LocalFacts facts(SiteId id) override {
     const SteppedMutex& site = sites_[id];
-    LocalFacts facts{.view = views_.size(), .receives = site.started()};
-    views_.push_back({site.phase(), site.phase() == SitePhase::idle ? std::nullopt : site.algorithm().stamp()});
+    LocalFacts facts{.view = views_.size(), .receives = site.started(), .crashed = site.crashed()};
+    const bool asking = site.phase() == SitePhase::waiting || site.phase() == SitePhase::executing;
+    views_.push_back({site.phase(), asking ? site.algorithm().stamp() : std::nullopt});
+    if (site.crashed()) return facts;
     if (site.phase() == SitePhase::idle && site.requests() < check_->entries[id]) {
       facts.actions.push_back(action(Verb::requests));
     }
     if (!site.started()) facts.actions.push_back(action(Verb::starts));
     else if (site.phase() == SitePhase::executing) facts.actions.push_back(action(Verb::leaves));
+    if (check_->crashes > 0) add_fault_actions(id, facts.actions);
     return facts;
   }
 
+  [[nodiscard]] bool allows(Views views, SiteId /*site*/, std::uint32_t code) const override {
+    const auto crashed = [&](View view) { return views_[view].phase == SitePhase::crashed; };
+    switch (verb_of(code)) {
+      case Verb::crashes: return std::ranges::count_if(views, crashed) < check_->crashes;
+      case Verb::suspects: return crashed(views[peer_of(code)]);
+      default: return true;
+    }
+  }
+
   std::vector<Outgoing> act(SiteId site, std::uint32_t code) override {
-    switch (static_cast<Verb>(code)) {
+    switch (verb_of(code)) {
       case Verb::starts: return sites_[site].start();
       case Verb::requests: return sites_[site].request();
+      case Verb::crashes: return sites_[site].crash();
+      case Verb::suspects: return sites_[site].suspect(peer_of(code));
       default: return sites_[site].leave();
     }
   }
@@ -98,26 +122,38 @@ class MutexModel final : public CheckModel {
     std::optional<Stamp> stamp;
   };
 
+  void add_fault_actions(SiteId id, std::vector<Action>& actions) const {
+    actions.push_back(action(Verb::crashes));
+    if (!checked_form(*check_).recovers() || !sites_[id].started()) return;
+    for (SiteId peer = 0; peer < sites(); ++peer) {
+      if (peer != id && !sites_[id].suspects(peer)) actions.push_back(action(Verb::suspects, peer));
+    }
+  }
+
   const MutexCheck* check_;
   std::deque<SteppedMutex> sites_;
   std::vector<SiteView> views_;
 };
 
 ScenarioStep scenario_step(const MutexCheck& check, const Step& step) {
-  if (step.action) return {.verb = static_cast<Verb>(*step.action), .site = step.site};
+  if (step.action) return {.verb = verb_of(*step.action), .site = step.site, .peer = peer_of(*step.action)};
+  const MutexInfo& algorithm = checked_form(check);
   const MessageType type = SteppedMutex::type_of(step.message);
-  const std::vector<Field> contents = check.algorithm->message_fields(type, SteppedMutex::payload_of(step.message));
+  const std::vector<Field> contents = algorithm.message_fields(type, SteppedMutex::payload_of(step.message));
   return {.verb = Verb::receives,
           .site = step.site,
-          .from = step.from,
-          .type = check.algorithm->message_names[type],
+          .peer = step.from,
+          .type = algorithm.message_names[type],
           .contents = check.search.reorder ? join_fields(contents) : ""};
 }
 
 /// Replays the counterexample for its words, which also shows that the saved scenario leads to the failure.
 void explain(const MutexCheck& check, MutexFindings& findings) {
   Scenario& scenario = findings.counterexample;
-  scenario = {.algorithm = check.algorithm->name, .setup = check.setup, .reorder = check.search.reorder};
+  scenario = {.algorithm = check.algorithm->name,
+              .setup = check.setup,
+              .reorder = check.search.reorder,
+              .faults = check.crashes > 0};
   for (const Step& step : findings.search.counterexample) scenario.steps.push_back(scenario_step(check, step));
   Replay replayed = replay(scenario, *check.algorithm);
   findings.effects = std::move(replayed.effects);

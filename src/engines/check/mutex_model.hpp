@@ -17,6 +17,8 @@ struct MutexCheck {
   /// The most requests that each site makes, by site.
   std::vector<std::uint32_t> entries;
   SearchOptions search;
+  /// The most sites that crash.
+  SiteId crashes = 0;
 };
 
 struct MutexFindings {

@@ -68,6 +68,7 @@ class Replayer {
   using Flights = std::deque<InFlight>;
 
   void take(const ScenarioStep& step) {
+    if (step.verb <= Verb::receives && sites_[step.site].crashed()) refuse(step, "it has crashed");
     switch (step.verb) {
       case Verb::starts:
         if (sites_[step.site].started()) refuse(step, "it has started already");
@@ -82,8 +83,15 @@ class Replayer {
         require_phase(step, SitePhase::executing);
         leave(step.site);
         break;
+      case Verb::crashes: crash(step.site); break;
+      case Verb::suspects:
+        if (!sites_[step.peer].crashed()) refuse(step, fmt::format("site {} has not crashed", step.peer));
+        if (sites_[step.site].suspects(step.peer)) refuse(step, "it does so already");
+        start(step.site);
+        suspect(step.site, step.peer);
+        break;
       case Verb::receives:
-        if (!has_message(step)) start(step.from);
+        if (!has_message(step)) start(step.peer);
         start(step.site);
         deliver(find_message(step));
         break;
@@ -104,8 +112,39 @@ class Replayer {
     result_.events.back().time = std::chrono::microseconds(--clock_);
   }
 
-  void start_all() {
+  /// The steps that are bound to come, whatever the scenario says: sites start, and they suspect those that crashed.
+  void catch_up() {
     for (SiteId site = 0; site < setup_.sites; ++site) start(site);
+    if (!algorithm_->recovers()) return;
+    for (const SiteId dead : in(SitePhase::crashed)) {
+      for (SiteId site = 0; site < setup_.sites; ++site) {
+        if (!sites_[site].crashed() && !sites_[site].suspects(dead)) suspect(site, dead);
+      }
+    }
+  }
+
+  void crash(SiteId id) {
+    act(id, {.kind = EventKind::crash}, [](SteppedMutex& site) { return site.crash(); });
+    lose_messages_to_crashed(0);
+  }
+
+  void suspect(SiteId id, SiteId peer) {
+    act(id, {.kind = EventKind::note, .label = fmt::format("suspects {}", peer)},
+        [&](SteppedMutex& site) { return site.suspect(peer); });
+  }
+
+  /// Looks at the flights from `first` on.
+  void lose_messages_to_crashed(std::size_t first) {
+    const auto lost =
+        std::stable_partition(flights_.begin() + static_cast<std::ptrdiff_t>(first), flights_.end(),
+                              [&](const InFlight& flight) { return !sites_[flight.event.peer].crashed(); });
+    for (InFlight& flight : std::ranges::subrange(lost, flights_.end())) {
+      ++clock_;
+      acting_ = std::exchange(flight.event.peer, flight.event.site);
+      flight.event.kind = EventKind::lose;
+      record(std::move(flight.event));
+    }
+    flights_.erase(lost, flights_.end());
   }
 
   void leave(SiteId id) {
@@ -123,7 +162,7 @@ class Replayer {
 
   /// Delivers the oldest message until none is left. Says whether that came to an end.
   bool settle() {
-    start_all();
+    catch_up();
     // Far more than any algorithm sends between two entries.
     const std::size_t patience = flights_.size() + 100 + (20 * sites_.size() * sites_.size());
     for (std::size_t delivered = 0; !flights_.empty(); ++delivered) {
@@ -148,7 +187,11 @@ class Replayer {
     std::vector<Outgoing> sent = step(site);
     result_.events[cause_index].state = site.algorithm().state();
     for (Outgoing& message : sent) send(std::move(message));
-    if (was_inside || site.phase() != SitePhase::executing) return;
+    if (!was_inside && site.phase() == SitePhase::executing) enter(id);
+    lose_messages_to_crashed(flights_.size() - sent.size());
+  }
+
+  void enter(SiteId id) {
     record({.kind = EventKind::enter});
     add_effect("enters");
     result_.entries.push_back(id);
@@ -189,7 +232,7 @@ class Replayer {
     const auto stopped = [&] {
       return flights_.empty() && in(SitePhase::executing).empty() && !in(SitePhase::waiting).empty();
     };
-    if (stopped()) start_all();
+    if (stopped()) catch_up();
     if (stopped()) fail(fmt::format("nobody is inside and no message is in flight, but {}", who_waits()));
   }
 
@@ -201,6 +244,8 @@ class Replayer {
       if (awaited) waits.back() += " for " + awaited->what;
       if (awaited && !awaited->from.empty()) waits.back() += " from " + name_sites(awaited->from);
     }
+    if (const std::vector<SiteId> dead = in(SitePhase::crashed); !dead.empty())
+      waits.push_back(name_sites(dead) + " crashed");
     return fmt::format("{}", fmt::join(waits, "; "));
   }
 
@@ -218,7 +263,7 @@ class Replayer {
   }
 
   static bool on_channel(const InFlight& flight, const ScenarioStep& step) {
-    return flight.event.site == step.from && flight.event.peer == step.site;
+    return flight.event.site == step.peer && flight.event.peer == step.site;
   }
 
   [[nodiscard]] bool has_message(const ScenarioStep& step) const {
@@ -262,6 +307,8 @@ class Replayer {
 
 }  // namespace
 
-Replay replay(const Scenario& scenario, const MutexInfo& algorithm) { return Replayer(scenario, algorithm).run(); }
+Replay replay(const Scenario& scenario, const MutexInfo& algorithm) {
+  return Replayer(scenario, form_of(algorithm, scenario.faults)).run();
+}
 
 }  // namespace dmebench

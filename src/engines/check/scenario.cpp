@@ -18,13 +18,24 @@
 namespace dmebench {
 namespace {
 
-enum class Keyword : std::uint8_t { algorithm, sites, token, clocks, quorum, tree, groups, cohort_bound, reorder };
+enum class Keyword : std::uint8_t {
+  algorithm,
+  sites,
+  token,
+  clocks,
+  quorum,
+  tree,
+  groups,
+  cohort_bound,
+  reorder,
+  faults
+};
 
 /// The keywords, and then the two steps that name no site.
 const std::vector<std::string> kLineStarts{"algorithm", "sites",        "token",   "clocks", "quorum", "tree",
-                                           "groups",    "cohort-bound", "reorder", "settle", "finish"};
+                                           "groups",    "cohort-bound", "reorder", "faults", "settle", "finish"};
 /// In the order of Verb.
-const std::vector<std::string> kSiteVerbs{"starts", "requests", "leaves", "receives"};
+const std::vector<std::string> kSiteVerbs{"starts", "requests", "leaves", "crashes", "suspects", "receives"};
 
 /// The words of one line, taken from left to right.
 class Words {
@@ -114,6 +125,7 @@ class Parser {
         setup.cohort_bound = static_cast<std::uint32_t>(words.number(1, limits::kEntries));
         break;
       case Keyword::reorder: scenario_.reorder = true; break;
+      case Keyword::faults: scenario_.faults = true; break;
     }
   }
 
@@ -161,10 +173,11 @@ class Parser {
   ScenarioStep site_step(Words& words) const {
     ScenarioStep step{.site = site(words)};
     step.verb = static_cast<Verb>(parse_choice(words.take("what the site does"), words.where(), kSiteVerbs));
+    if (step.verb == Verb::suspects) step.peer = site(words);
     if (step.verb != Verb::receives) return step;
     if (!words.at("from")) step.type = words.take("`from` and a site");
     if (!words.skip("from")) throw InputError("{}: expected `from` and a site after '{}'", words.where(), step.type);
-    step.from = site(words);
+    step.peer = site(words);
     if (!words.skip("with")) return step;
     step.contents = words.take("the message's contents");
     while (!words.empty()) step.contents += ' ' + words.take("");
@@ -176,6 +189,7 @@ class Parser {
     if (scenario_.steps.size() == limits::kDrawnEvents) {
       throw InputError("{}: a scenario has at most {} steps", words.where(), limits::kDrawnEvents);
     }
+    if (step.verb == Verb::crashes) scenario_.faults = true;
     step.line = line_;
     scenario_.steps.push_back(std::move(step));
   }
@@ -210,7 +224,7 @@ std::string format_settings(const Scenario& scenario) {
   add_list("tree", setup.toward_token);
   add_list("groups", setup.groups);
   if (setup.cohort_bound != Setup().cohort_bound) text += fmt::format("cohort-bound {}\n", setup.cohort_bound);
-  return text + (scenario.reorder ? "reorder\n" : "");
+  return text + (scenario.reorder ? "reorder\n" : "") + (scenario.faults ? "faults\n" : "");
 }
 
 }  // namespace
@@ -222,8 +236,9 @@ Scenario read_scenario(const std::filesystem::path& path) { return parse_scenari
 std::string format_step(const ScenarioStep& step) {
   if (step.verb == Verb::settle || step.verb == Verb::finish) return describe(step.verb);
   std::string text = fmt::format("site {} {}", step.site, describe(step.verb));
+  if (step.verb == Verb::suspects) return fmt::format("{} site {}", text, step.peer);
   if (step.verb != Verb::receives) return text;
-  return fmt::format("{}{}{} from site {}{}{}", text, step.type.empty() ? "" : " ", step.type, step.from,
+  return fmt::format("{}{}{} from site {}{}{}", text, step.type.empty() ? "" : " ", step.type, step.peer,
                      step.contents.empty() ? "" : " with ", step.contents);
 }
 

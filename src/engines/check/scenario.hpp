@@ -10,14 +10,15 @@
 
 namespace dmebench {
 
-/// The checker's actions are numbered by the first three.
-enum class Verb : std::uint8_t { starts, requests, leaves, receives, settle, finish };
+/// The checker's actions are numbered by the first five.
+enum class Verb : std::uint8_t { starts, requests, leaves, crashes, suspects, receives, settle, finish };
 
 struct ScenarioStep {
   Verb verb = Verb::finish;
   SiteId site = 0;
+  /// The sender for `receives`, and the suspect for `suspects`.
+  SiteId peer = 0;
   /// For `receives`. An empty type or contents matches any.
-  SiteId from = 0;
   std::string type;
   std::string contents;
   /// In the file, if it came from one.
@@ -32,6 +33,8 @@ struct Scenario {
   /// Quorums and the tree are empty unless the file gives them.
   Setup setup;
   bool reorder = false;
+  /// Sites may crash, so an algorithm that has a form for faults runs in it.
+  bool faults = false;
   std::vector<ScenarioStep> steps;
 };
 

@@ -126,9 +126,9 @@ class Search {
     const std::span next(&successors_[offset], width());
     std::ranges::copy(state, next.begin());
     next[move.site] = move.transition->next;
-    next[sites_ + move.site] = own_inbox;
+    next[sites_ + move.site] = !move.delivers && parts_.facts(next[move.site]).crashed ? Parts::kEmptyInbox : own_inbox;
     for (const auto [to, message] : move.transition->sends) {
-      next[sites_ + to] = parts_.with_message(next[sites_ + to], message);
+      if (!parts_.facts(next[to]).crashed) next[sites_ + to] = parts_.with_message(next[sites_ + to], message);
     }
     move.hash = store_.hash(next);
     store_.prefetch(move.hash);

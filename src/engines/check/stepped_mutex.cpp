@@ -31,14 +31,26 @@ std::vector<Outgoing> SteppedMutex::receive(SiteId from, Bytes message) {
   return finish_step();
 }
 
+std::vector<Outgoing> SteppedMutex::suspect(SiteId peer) {
+  progress_.suspected.insert(peer);
+  algorithm_->suspect(peer);
+  return finish_step();
+}
+
+std::vector<Outgoing> SteppedMutex::crash() {
+  progress_ = {.phase = SitePhase::crashed, .started = true};
+  return {};
+}
+
+/// What a crashed site knew makes no difference, so it has only one state.
 void SteppedMutex::save(Writer& writer) const {
   encode(writer, progress_);
-  algorithm_->save(writer);
+  if (!crashed()) algorithm_->save(writer);
 }
 
 void SteppedMutex::load(Reader& reader) {
   decode(reader, progress_);
-  algorithm_->load(reader);
+  if (!crashed()) algorithm_->load(reader);
   // A step that threw may have left these behind.
   sent_.clear();
   to_self_.clear();
