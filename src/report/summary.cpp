@@ -99,7 +99,8 @@ void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitio
   }
   for (auto& [name, values] : samples) {
     // A type of message that a repetition does not list was not sent in it.
-    if (name.starts_with("messages_per_cs.")) values.resize(row.samples.size());
+    if (name.starts_with("messages_per_cs.") || name.starts_with("control_messages."))
+      values.resize(row.samples.size());
     row.figures.emplace_hint(row.figures.end(), name, median_of(std::move(values)));
   }
   // A median would hide the one repetition that matters.

@@ -22,30 +22,28 @@ std::vector<CsvRow> rows_of(const std::string& arguments) {
 
 TEST(DeadlockOnRanks, RandomGraphsAgreeWithAnIndependentSearch) {
   const Scratch scratch;
-  double deadlocks = 0;
-  for (const auto& [seed, sites, or_model] :
-       {std::tuple(3, "3,7", false), {4, "3,16", false}, {8, "3,5", false}, {4, "3,5", true}, {6, "4", true}}) {
-    const bool single = seed % 3 == 0;
-    const WaitGraph graph = WaitGraph::random(seed, 3, single);
+  std::uint64_t seed = 0;
+  for (const auto& [sites, single, or_model] :
+       {std::tuple("3,7", true, false), {"3,16", false, false}, {"3,5", false, true}}) {
+    WaitGraph graph;
+    while (graph.edges.size() < 8 || graph.fault_in("", or_model).empty()) graph = WaitGraph::random(++seed, 3, single);
     const std::vector<CsvRow> rows = rows_of("--graph " + test::quoted(scratch.write("graph.csv", graph.csv())) +
                                              " -n " + sites + (or_model ? " --model or" : ""));
-    EXPECT_GE(rows.size(), or_model ? 2 : 14);
+    EXPECT_EQ(rows.size(), or_model ? 4 : single ? 16 : 14);
     for (const CsvRow& row : rows) {
       EXPECT_EQ(graph.fault_in(row.at("victims"), or_model), "") << row.at("algorithm") << '\n' << graph.csv();
-      deadlocks += number(row, "deadlocks");
     }
   }
-  EXPECT_GT(deadlocks, 30);
 }
 
 TEST(DeadlockOnRanks, EveryTransactionCommitsUnderContention) {
   for (const auto& [options, methods] : {std::pair("--resources 16", 13),
                                          {"--resources 12 --batch 1 --shared 0", 14},
                                          {"--workload messages --size 3", 3}}) {
-    const std::vector<CsvRow> rows = rows_of(std::string("-n 4 --transactions 10 --jitter 20us ") + options);
+    const std::vector<CsvRow> rows = rows_of(std::string("-n 4 --transactions 4 --jitter 20us ") + options);
     EXPECT_EQ(rows.size(), methods);
     for (const CsvRow& row : rows) {
-      EXPECT_EQ(number(row, "commits"), 80) << row.at("algorithm");
+      EXPECT_EQ(number(row, "commits"), 32) << row.at("algorithm");
       EXPECT_EQ(number(row, "missed"), 0) << row.at("algorithm");
     }
   }

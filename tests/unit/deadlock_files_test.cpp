@@ -45,6 +45,10 @@ TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
   }
 }
 
+TEST(GraphFile, ASiteMayHaveADecimalPoint) {
+  EXPECT_THAT(read(read_graph, "waiter,holder,holder_site\na,b,2.0\nb,c,\n").placed, ElementsAre(Pair(1, 2)));
+}
+
 void expect_refusals(auto reader, const Refusals& cases) {
   for (const auto& [text, message] : cases) {
     EXPECT_THAT([&] { Deployment(std::make_shared<Workload>(read(reader, text)), 2); },

@@ -48,46 +48,61 @@ struct CentralGraph {
     return found != aborted.end() && waiter.wait <= found->second;
   }
 
-  /// A breadth-first search that remembers which waiter led to each process.
+  /// A breadth-first search that remembers which wait led to each process, and gives up after so many edges.
   struct Search {
+    std::size_t budget;
     std::map<ProcessId, Wait> reached_by;
     std::vector<ProcessId> order;
-    std::size_t expanded = 0;
 
     void reach(ProcessId process, const Wait& by) {
+      if (budget > 0) --budget;
       if (reached_by.emplace(process, by).second) order.push_back(process);
     }
-    [[nodiscard]] bool exhausted() const { return expanded == order.size(); }
   };
 
-  /// Searches both ways in turn, so that joining two chains costs only the shorter one.
+  /// Tries both directions with a doubling budget, so that a new edge costs only the smaller side of the graph.
   [[nodiscard]] Cycle cycle_through(const Report& report) const {
     const ProcessId start = report.waiter.attempt.process;
-    Search ahead;
-    Search behind;
-    for (const ProcessId holder : report.holders) ahead.reach(holder, report.waiter);
-    add_waiters_for(start, behind);
-    while (!ahead.reached_by.contains(start)) {
-      if (ahead.exhausted() || (behind.exhausted() && !behind.reached_by.contains(start))) return {};
-      add_holders_for(ahead.order[ahead.expanded++], ahead);
-      if (!behind.exhausted()) add_waiters_for(behind.order[behind.expanded++], behind);
+    for (std::size_t budget = 8;; budget *= 2) {
+      const Search ahead = search_ahead(report, budget);
+      if (ahead.reached_by.contains(start)) return trace_back(ahead, start);
+      if (ahead.budget > 0) return {};
+      const Search behind = search_behind(start, budget);
+      if (behind.budget > 0 && !behind.reached_by.contains(start)) return {};
     }
+  }
+
+  [[nodiscard]] Search search_ahead(const Report& report, std::size_t budget) const {
+    Search search{budget};
+    for (const ProcessId holder : report.holders) search.reach(holder, report.waiter);
+    for (std::size_t next = 0; next < search.order.size(); ++next) {
+      const ProcessId waiter = search.order[next];
+      for (auto at = requests.lower_bound({waiter, 0}); at != requests.end() && at->first.first == waiter; ++at) {
+        if (search.budget == 0) return search;
+        if (doomed(at->second.waiter)) continue;
+        for (const ProcessId holder : at->second.holders) search.reach(holder, at->second.waiter);
+      }
+    }
+    return search;
+  }
+
+  [[nodiscard]] Search search_behind(ProcessId start, std::size_t budget) const {
+    Search search{.budget = budget, .order = {start}};
+    for (std::size_t next = 0; next < search.order.size(); ++next) {
+      const ProcessId holder = search.order[next];
+      for (auto at = awaited.lower_bound({holder, {}}); at != awaited.end() && at->first == holder; ++at) {
+        if (search.budget == 0) return search;
+        search.reach(at->second.first, {});
+      }
+    }
+    return search;
+  }
+
+  static Cycle trace_back(const Search& ahead, ProcessId start) {
     Cycle cycle{ahead.reached_by.at(start)};
     while (cycle.back().attempt.process != start) cycle.push_back(ahead.reached_by.at(cycle.back().attempt.process));
     std::ranges::reverse(cycle);
     return victim_first(std::move(cycle));
-  }
-
-  void add_holders_for(ProcessId waiter, Search& search) const {
-    for (auto at = requests.lower_bound({waiter, 0}); at != requests.end() && at->first.first == waiter; ++at) {
-      if (doomed(at->second.waiter)) continue;
-      for (const ProcessId holder : at->second.holders) search.reach(holder, at->second.waiter);
-    }
-  }
-  void add_waiters_for(ProcessId holder, Search& search) const {
-    for (auto at = awaited.lower_bound({holder, {}}); at != awaited.end() && at->first == holder; ++at) {
-      search.reach(at->second.first, {});
-    }
   }
 };
 

@@ -57,7 +57,9 @@ class Placer {
   void place(ProcessId process, const TableRow& row, std::optional<std::size_t> column) {
     if (!column || row.cell(*column).empty()) return;
     const std::string where = fmt::format("{}: {}", table_->where(row), table_->header().cell(*column));
-    const auto site = static_cast<SiteId>(parse_count(row.cell(*column), where, 0, limits::kSites - 1));
+    std::string_view number = row.cell(*column);
+    if (number.ends_with(".0")) number.remove_suffix(2);  // as pandas writes a column that has empty cells
+    const auto site = static_cast<SiteId>(parse_count(number, where, 0, limits::kSites - 1));
     const SiteId earlier = workload_->placed.try_emplace(process, site).first->second;
     if (earlier != site) {
       throw InputError("{}: '{}' is at site {} here, but was at site {} before", table_->where(row),
