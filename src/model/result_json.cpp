@@ -19,6 +19,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kFormatVersion = 1;
+constexpr const char* kNotEntries = "'benchmarks' is not a list of entries";
 /// Every other number in an entry is a figure, as Google Benchmark's counters are.
 constexpr std::array<std::string_view, 10> kNotFigures{"family_index",     "per_family_instance_index",
                                                        "repetition_index", "threads",
@@ -92,7 +93,7 @@ class Decoder {
     require_our_format(root);
     try {
       if (!damage_.empty()) throw std::invalid_argument(damage_);
-      if (root.at("benchmarks") != Json::array()) throw std::invalid_argument("'benchmarks' is not a list of entries");
+      if (root.at("benchmarks") != Json::array()) throw std::invalid_argument(kNotEntries);
       return deal_to_launches(root["context"]);
     } catch (const std::exception& error) {
       throw InputError("{} is damaged: {}", name_, without_prefix(error));
@@ -105,13 +106,20 @@ class Decoder {
     return text.starts_with("[json") ? text.substr(text.find(' ') + 1) : text;
   }
 
+  /// Keeps only the context. The parser takes quadratic time over a list of objects that are kept.
   Json parse(std::istream& stream) {
+    using Event = Json::parse_event_t;
     bool in_benchmarks = false;
     try {
-      return Json::parse(stream, [&](int depth, Json::parse_event_t event, const Json& value) {
-        if (depth == 1 && event == Json::parse_event_t::key) in_benchmarks = value == "benchmarks";
-        if (!in_benchmarks || depth != 2 || event != Json::parse_event_t::object_end) return true;
-        take(value);
+      return Json::parse(stream, [&](int depth, Event event, const Json& value) {
+        if (depth == 0) return event != Event::array_start;
+        if (depth == 1 && event == Event::key) {
+          in_benchmarks = value == "benchmarks";
+          return in_benchmarks || value == "context";
+        }
+        if (!in_benchmarks || depth != 2 || event == Event::object_start || event == Event::key) return true;
+        if (event == Event::object_end) take(value);
+        else if (damage_.empty()) damage_ = kNotEntries;
         return false;
       });
     } catch (const Json::exception& error) {

@@ -67,6 +67,25 @@ TEST(FileForms, VendorsTablesHaveGapsAndAnyOrderOfRows) {
   EXPECT_THAT(delays_in("from,a,b\na,1,2\n", 4), testing::StartsWith("[0,0,1,1]"));
 }
 
+TEST(FileForms, ASummaryRowOrColumnIsNoPlace) {
+  EXPECT_THAT(RttTable(table_of("from,a,b,Average\na,0,2,1\nb,4,0,2\nTOTAL,4,2,3\n")).places(),
+              testing::ElementsAre("a", "b"));
+}
+
+TEST(FileForms, ASpreadsheetErrorIsNoComment) {
+  EXPECT_THAT([] { read_tree(table_of("site,parent\n1,0\n#REF!,1\n")); },
+              ThrowsMessage<InputError>(HasSubstr("file:3: the row starts with the spreadsheet error #REF!")));
+}
+
+/// Searching the header for each row would outlast the test's time limit.
+TEST(FileForms, AWideHeaderIsSearchedOnce) {
+  constexpr int kSize = 50'000;
+  std::string text = "site,parent";
+  for (int column = 0; column < kSize; ++column) text += ",note";
+  for (int site = 0; site < kSize; ++site) text += '\n' + std::to_string(site) + ",0";
+  EXPECT_EQ(read_tree(Table("file", text)), Tree(kSize, 0));
+}
+
 TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"from,a,b\na,0,\"1,234\"\nb,5,0\n", "file:2: the comma in '1,234'"},

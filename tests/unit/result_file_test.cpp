@@ -111,6 +111,16 @@ TEST_F(ResultFile, ThatIsCutOffForeignNewerOrDamagedGetsItsOwnMessage) {
   EXPECT_THAT(reading(with("\"format_version\": 1", "\"format_version\": 2")), refuses("newer release"));
   EXPECT_THAT(reading(with("\"sites\":4", "\"sites\":-4")), refuses("damaged: entry 1: 'sites'"));
   EXPECT_THAT(reading(with("\"launch\":0", "\"launch\":1")), refuses("no launch 1"));
+  EXPECT_THAT(reading(with("\"benchmarks\": [", "\"benchmarks\": [1,[],")), refuses("not a list of entries"));
+}
+
+/// Such as a Perfetto trace. Quadratic time would outlast the test's time limit.
+TEST_F(ResultFile, ThatIsALongForeignListIsRefused) {
+  std::string list = "[{}";
+  for (int event = 0; event < 1'000'000; ++event) list += ",{}";
+  for (const std::string& text : {list + "]", "{\"traceEvents\": " + list + "]}"}) {
+    EXPECT_THAT([&] { read_launches(scratch.write("bad", text)); }, refuses("not a result file of dmebench"));
+  }
 }
 
 }  // namespace

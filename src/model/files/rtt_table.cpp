@@ -62,6 +62,13 @@ bool is_blank(std::string_view cell) {
   return kBlanks.contains(lower_case(cell));
 }
 
+/// A row or column that a spreadsheet adds, which has figures but is no place.
+bool is_summary(std::string_view name) {
+  static const std::set<std::string> kSummaries{"total",  "grand total", "sum", "average", "avg",    "mean",
+                                                "median", "min",         "max", "minimum", "maximum"};
+  return kSummaries.contains(key_of(name));
+}
+
 /// "1,234" is a decimal only where the separator or another figure shows that commas are decimal marks.
 class DecimalMarks {
  public:
@@ -104,7 +111,7 @@ std::vector<std::size_t> place_columns(const TableRow& header, std::span<const T
   std::vector<std::size_t> columns;
   for (std::size_t column = names + 1; column < header.cells.size(); ++column) {
     const std::string key = key_of(header.cells[column]);
-    if (!key.empty() && (has_figure[column] || sources.contains(key))) columns.push_back(column);
+    if (!key.empty() && !is_summary(key) && (has_figure[column] || sources.contains(key))) columns.push_back(column);
   }
   return columns;
 }
@@ -127,6 +134,7 @@ RttTable::RttTable(const Table& table) : file_(table.name()) {
   std::set<std::size_t> sources;
   for (const TableRow& row : body) {
     const std::string_view source = row.cell(corner.column);
+    if (is_summary(source)) continue;
     const bool has_figure =
         std::ranges::any_of(columns, [&](std::size_t at) { return figure_in(row.cell(at)).has_value(); });
     if (row.cells == header.cells || (!has_figure && !index_by_key_.contains(key_of(source)))) continue;  // a note

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -51,7 +52,7 @@ class RowParser {
   TableRow next() {
     TableRow row{.line = line_};
     skip_padding();
-    if (rest_.starts_with('#')) take_until("\n");
+    if (rest_.starts_with('#')) skip_comment();
     else row.cells.push_back(cell());
     while (!rest_.empty() && take_letter() != '\n') row.cells.push_back(cell());
     ++line_;
@@ -72,6 +73,17 @@ class RowParser {
   }
   void skip_padding() {
     while (rest_.starts_with(' ') || (rest_.starts_with('\t') && separator_ != '\t')) take_letter();
+  }
+
+  /// A row whose first cell is a spreadsheet's error looks like a comment, and must not vanish as one.
+  void skip_comment() {
+    constexpr std::array<std::string_view, 7> kErrors{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                                      "#NUM!",   "#REF!", "#VALUE!"};
+    const std::string_view line = take_until("\n");
+    const std::string_view first = trim(line.substr(0, line.find(separator_)));
+    if (std::ranges::count(kErrors, first) > 0) {
+      throw InputError("{}:{}: the row starts with the spreadsheet error {}", name_, line_, first);
+    }
   }
 
   std::string cell() {
@@ -123,6 +135,8 @@ bool Table::try_header(const std::vector<std::string>& required) {
   });
   if (header == rows_.end()) return false;
   header_ = std::move(*header);
+  columns_by_key_.clear();
+  for (std::size_t at = 0; at < header_.cells.size(); ++at) columns_by_key_.emplace(column_key(header_.cells[at]), at);
   rows_.erase(rows_.begin(), header + 1);
   // Files that were joined end to end repeat their header.
   std::erase_if(rows_, [&](const TableRow& row) { return row.cells == header_.cells; });
@@ -143,10 +157,10 @@ void Table::use_header(const std::vector<std::string>& required) {
 }
 
 std::optional<std::size_t> Table::column(std::string_view name) const {
-  if (count_columns(header_, name) > 1) throw InputError("{}: there are two '{}' columns", where(header_), name);
-  const auto match = std::ranges::find(header_.cells, column_key(name), column_key);
-  if (match == header_.cells.end()) return std::nullopt;
-  return match - header_.cells.begin();
+  const auto [match, end] = columns_by_key_.equal_range(column_key(name));
+  if (match == end) return std::nullopt;
+  if (std::next(match) != end) throw InputError("{}: there are two '{}' columns", where(header_), name);
+  return match->second;
 }
 
 std::string Table::where(const TableRow& row) const { return fmt::format("{}:{}", name_, row.line); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,6 +56,7 @@ class Table {
   std::string name_;
   char separator_;
   TableRow header_;
+  std::multimap<std::string, std::size_t> columns_by_key_;
   std::vector<TableRow> rows_;
 };
 
