@@ -30,6 +30,7 @@ template <class Item>
 std::vector<Item> spread_sample(const std::vector<Item>& items, std::size_t most) {
   if (items.size() <= most) return items;
   std::vector<Item> sample;
+  sample.reserve(most);
   for (std::size_t step = 0; step < most; ++step) sample.push_back(items[step * (items.size() - 1) / (most - 1)]);
   return sample;
 }
