@@ -63,6 +63,7 @@ class SweepFile {
 
   [[nodiscard]] Values values_of(const toml::table& table) const {
     std::vector<std::string> keys;
+    keys.reserve(options_.size());
     for (const auto& [key, option] : options_) keys.push_back(key);
     Values values;
     for (const auto& [key, node] : table) {
