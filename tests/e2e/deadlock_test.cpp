@@ -58,6 +58,12 @@ TEST(DeadlockOnRanks, AScheduleAndARingCostOneVictim) {
   for (const CsvRow& row : ring) EXPECT_EQ(number(row, "aborts"), 1) << row.at("algorithm");
 }
 
+TEST(DeadlockOnRanks, AShortPeriodLeavesOtherRanksTheirTurn) {
+  const std::vector<CsvRow> rows = rows_of("--workload ring -n 5 -a menasce-muntz --detect-every 10us");
+  ASSERT_EQ(rows.size(), 1);
+  EXPECT_EQ(number(rows.front(), "commits"), 5);
+}
+
 TEST(DeadlockOnRanks, AMissedDeadlockFailsAndTheSweepGoesOn) {
   const Finished run =
       run_broken("deadlock -a broken-silent,edge-chasing --workload ring -n 3 --repetitions 1 --format csv");

@@ -9,6 +9,12 @@ using std::chrono::microseconds;
 
 /// A site keeps the core through a wait this short, so that a critical section lasts as long as was asked.
 constexpr Duration kNotWorthPassing = microseconds(25);
+/// But not through more than this many in a row, or a site with a short period would keep it for good.
+constexpr int kMostWaitsInATurn = 32;
+/// One choice in this many takes the next site that has work, or sites that are always due would starve the rest.
+constexpr unsigned kChoicesBetweenRounds = 32;
+/// Sites that are this late take their turns in order too.
+constexpr Duration kOverdue = microseconds(500);
 /// After this long with no work on the core, nothing is urgent enough to be worth spinning for.
 constexpr Duration kSpinBeforeNap = microseconds(500);
 /// An idle core wakes late by up to about this much.
@@ -66,6 +72,8 @@ CoreRota::Choice CoreRota::choose(Duration now, SiteId except) const {
     const Duration deadline = seat.deadline.load(kRelaxed);
     choice.next_deadline = std::min(choice.next_deadline, deadline);
     if (site == except || (deadline > now && !seat.has_mail())) continue;
+    const bool overdue = deadline < now && now - deadline > kOverdue;
+    if (overdue || choices_ % kChoicesBetweenRounds == 0) return {site, choice.next_deadline};
     const Duration since = seat.waiting_since.load(kRelaxed);
     const std::pair urgency{deadline > now, since == kNever ? Duration::min() : since};
     if (urgency >= best) continue;
@@ -79,14 +87,17 @@ void CoreRota::wait(const RunClock& clock, Duration deadline, Duration waiting_s
   Doorbells::Seat& seat = bells_->seat(self_);
   seat.deadline.store(deadline, kRelaxed);
   seat.waiting_since.store(waiting_since, kRelaxed);
+  const bool may_keep_core = waits_this_turn_ < kMostWaitsInATurn;
+  if (may_keep_core) ++waits_this_turn_;
   const Duration began = clock.now();
   for (Duration now = began; !seat.dismissed; now = clock.now()) {
-    if (deadline - kNotWorthPassing < now) {
+    if (may_keep_core && deadline - kNotWorthPassing < now) {
       if (deadline <= now || seat.has_mail()) return;
       continue;
     }
     const Choice choice = choose(now, Doorbells::kNobody);
     if (choice.site != Doorbells::kNobody) {
+      ++choices_;
       if (choice.site != self_) pass_to(choice.site);
       return;
     }
@@ -99,6 +110,7 @@ void CoreRota::give_way(const RunClock& clock) {
   const Duration now = clock.now();
   const SiteId other = choose(now, self_).site;
   if (other == Doorbells::kNobody) return;
+  ++choices_;
   // Counting itself as mail, and as the newest waiter, puts this site at the back.
   Doorbells::Seat& seat = bells_->seat(self_);
   seat.deadline.store(kNever, kRelaxed);
@@ -108,7 +120,8 @@ void CoreRota::give_way(const RunClock& clock) {
   --seat.rung;
 }
 
-void CoreRota::pass_to(SiteId site) const {
+void CoreRota::pass_to(SiteId site) {
+  waits_this_turn_ = 0;
   bells_->seat(self_).has_core.store(false, kRelaxed);
   bells_->seat(site).has_core = true;
   bells_->wake(site);

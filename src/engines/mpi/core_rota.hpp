@@ -31,13 +31,15 @@ class CoreRota {
   };
 
   [[nodiscard]] Choice choose(Duration now, SiteId except) const;
-  void pass_to(SiteId site) const;
+  void pass_to(SiteId site);
   void nap(Duration length) const;
 
   const Doorbells* bells_;
   SiteId self_;
   SiteId first_;
   SiteId end_;
+  int waits_this_turn_ = 0;
+  unsigned choices_ = 1;
 };
 
 }  // namespace dmebench
