@@ -28,7 +28,7 @@ class DeadlockCommand final : public Command {
   [[nodiscard]] CommandHelp help() const override {
     return {"deadlock", "Compare ways of handling deadlock, scored against the true wait-for graph",
             "  dmebench deadlock\n"
-            "  dmebench deadlock --engine sim -n 64 --skew 0.8 --latency 200us\n"
+            "  dmebench deadlock --engine sim -n 32 --skew 0.7 --latency 200us\n"
             "  dmebench deadlock --workload ring --length 8 -n 4 -a edge-chasing,path-pushing\n"
             "  dmebench deadlock --graph jobs/examples/behind-a-cycle.csv"};
   }

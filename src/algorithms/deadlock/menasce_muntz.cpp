@@ -90,6 +90,7 @@ struct MenasceMuntz {
   static View crossing(View view, SiteId first, SiteId last) {
     std::erase_if(view.spreads, [&](const Spread& spread) { return first <= spread.low && spread.high <= last; });
     std::vector<Attempt> border;
+    border.reserve(view.spreads.size());
     for (const Spread& spread : view.spreads) border.push_back(spread.attempt);
     for (const Edge& edge : view.edges) {
       for (const Attempt& end : {edge.waiter.attempt, edge.holder}) {
