@@ -1,4 +1,5 @@
 // `deadlock`, and `check` and `trace` for deadlock methods, as a user runs them.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/paths.hpp"
@@ -134,8 +135,8 @@ TEST(DeadlockTrace, DrawsMessagesAndBothGraphsAndKeepsNamesAsText) {
   const Scratch scratch;
   const std::string graph = test::quoted(scratch.write("graph.csv", "waiter,holder\na,<b>&\n<b>&,a\nc,a\n"));
   for (const std::string engine : {"sim", "mpi"}) {
-    const Finished run = run_dmebench("trace -a edge-chasing --engine " + engine + " --graph " + graph + " --out " +
-                                      test::quoted(scratch.path(engine + ".svg")));
+    const Finished run = run_dmebench(fmt::format("trace -a edge-chasing --engine {} --graph {} --out {}", engine,
+                                                  graph, test::quoted(scratch.path(engine + ".svg"))));
     ASSERT_EQ(run.status, 0) << run.err;
     const std::string picture = scratch.read(engine + ".svg");
     for (const char* part : {"Probe", "Wait-for graph", "Resource allocation", "&lt;b&gt;&amp; (victim)"}) {
