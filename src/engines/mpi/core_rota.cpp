@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <algorithm>
+
 namespace dmebench {
 namespace {
 
@@ -19,8 +21,11 @@ constexpr Duration kOverdue = microseconds(500);
 constexpr Duration kSpinBeforeNap = microseconds(500);
 /// An idle core wakes late by up to about this much.
 constexpr Duration kWakeEarly = microseconds(300);
-/// Between this many sites, a yield finds the right one for less than a futex costs.
-constexpr SiteId kFewSites = 2;
+/// Among this many sites, a yield finds the right one for less than a futex costs, and mail that waits is never much.
+constexpr std::size_t kFewSites = 4;
+/// A site that has only listened in this many turns will likely only listen again, and its mail can wait this long.
+constexpr int kSilentTurns = 4;
+constexpr Duration kListenerDelay = microseconds(10);
 constexpr int kYieldsBeforeSleep = 16;
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
@@ -28,20 +33,20 @@ constexpr auto kRelaxed = std::memory_order_relaxed;
 }  // namespace
 
 CoreRota::CoreRota(const Doorbells& bells, const Topology& topology, SiteId sites)
-    : bells_(&bells), self_(topology.self()), first_(self_), end_(self_ + 1) {
-  const auto core = topology.core_of(self_, sites);
-  while (first_ > 0 && topology.core_of(first_ - 1, sites) == core) --first_;
-  while (end_ < sites && topology.core_of(end_, sites) == core) ++end_;
+    : bells_(&bells), self_(topology.self()) {
+  const auto cores = static_cast<SiteId>(topology.cpus_near(self_).size());
+  for (SiteId site = self_ + cores; site < sites; site += cores) members_.push_back(site);
+  for (SiteId site = self_ % cores; site <= self_; site += cores) members_.push_back(site);
   Doorbells::Seat& seat = bells.seat(self_);
   seat.has_core = false;
   seat.dismissed = false;
+  seat.silent_turns = 0;
   seat.deadline = kNever;
   seat.waiting_since = kNever;
 }
 
-void CoreRota::open(const Doorbells& bells, const Topology& topology, SiteId sites) {
-  for (SiteId site = 0; site < sites; ++site) {
-    if (site > 0 && topology.core_of(site - 1, sites) == topology.core_of(site, sites)) continue;
+void CoreRota::open(const Doorbells& bells, const Topology& topology) {
+  for (SiteId site = 0; site < std::ssize(topology.cpus_near(0)); ++site) {
     bells.seat(site).has_core = true;
     bells.wake(site);
   }
@@ -55,7 +60,7 @@ void CoreRota::close(const Doorbells& bells, SiteId sites) {
 void CoreRota::await_turn() const {
   const Doorbells::Seat& seat = bells_->seat(self_);
   const auto may_run = [&] { return seat.has_core || seat.dismissed; };
-  for (int yields = end_ - first_ <= kFewSites ? kYieldsBeforeSleep : 0; !may_run();) {
+  for (int yields = members_.size() <= kFewSites ? kYieldsBeforeSleep : 0; !may_run();) {
     if (yields-- > 0) sched_yield();
     else bells_->sleep(kNever, may_run);
   }
@@ -66,8 +71,7 @@ void CoreRota::await_turn() const {
 CoreRota::Choice CoreRota::choose(Duration now, SiteId except) const {
   Choice choice;
   std::pair best{true, kNever};
-  for (SiteId site = self_, left = end_ - first_; left > 0; --left) {
-    site = site + 1 == end_ ? first_ : site + 1;
+  for (const SiteId site : members_) {
     const Doorbells::Seat& seat = bells_->seat(site);
     const Duration deadline = seat.deadline.load(kRelaxed);
     choice.next_deadline = std::min(choice.next_deadline, deadline);
@@ -83,25 +87,55 @@ CoreRota::Choice CoreRota::choose(Duration now, SiteId except) const {
   return choice;
 }
 
-void CoreRota::wait(const RunClock& clock, Duration deadline, Duration waiting_since) {
+SiteId CoreRota::longest_waiter() const {
+  return std::ranges::min(members_, {}, [&](SiteId site) { return bells_->seat(site).waiting_since.load(kRelaxed); });
+}
+
+/// Says whether the site's mail is not worth taking the core from the one that is about to enter.
+bool CoreRota::only_listens(SiteId site, Duration now) const {
+  const Doorbells::Seat& seat = bells_->seat(site);
+  return members_.size() <= kFewSites && seat.silent_turns.load(kRelaxed) == kSilentTurns &&
+         seat.waiting_since.load(kRelaxed) != kNever && seat.deadline.load(kRelaxed) > now;
+}
+
+void CoreRota::publish(const Needs& needs) {
   Doorbells::Seat& seat = bells_->seat(self_);
-  seat.deadline.store(deadline, kRelaxed);
-  seat.waiting_since.store(waiting_since, kRelaxed);
+  seat.deadline.store(needs.deadline, kRelaxed);
+  seat.waiting_since.store(needs.waiting_since, kRelaxed);
+  if (seat.out_of_turn.load(kRelaxed)) {
+    const int silent_turns =
+        needs.sent == last_.sent ? std::min(seat.silent_turns.load(kRelaxed) + 1, kSilentTurns) : 0;
+    seat.silent_turns.store(silent_turns, kRelaxed);
+    seat.out_of_turn.store(false, kRelaxed);
+  }
+  last_ = needs;
+}
+
+void CoreRota::wait(const RunClock& clock, const Needs& needs) {
+  const bool just_asked = needs.waiting_since != kNever && needs.waiting_since != last_.waiting_since;
+  publish(needs);
   const bool may_keep_core = waits_this_turn_ < kMostWaitsInATurn;
   if (may_keep_core) ++waits_this_turn_;
+  const Doorbells::Seat& seat = bells_->seat(self_);
+  const SiteId likely_next = longest_waiter();
   const Duration began = clock.now();
   for (Duration now = began; !seat.dismissed; now = clock.now()) {
-    if (may_keep_core && deadline - kNotWorthPassing < now) {
-      if (deadline <= now || seat.has_mail()) return;
+    if (may_keep_core && needs.deadline - kNotWorthPassing < now) {
+      if (needs.deadline <= now || seat.has_mail()) return;
       continue;
     }
-    const Choice choice = choose(now, Doorbells::kNobody);
-    if (choice.site != Doorbells::kNobody) {
+    const auto [site, next_deadline] = choose(now, Doorbells::kNobody);
+    const bool out_of_turn = site != Doorbells::kNobody && site != likely_next;
+    const bool put_off = out_of_turn && now - began < kListenerDelay && only_listens(site, now);
+    if (site != Doorbells::kNobody && !put_off) {
+      bells_->seat(site).out_of_turn.store(out_of_turn, kRelaxed);
       ++choices_;
-      if (choice.site != self_) pass_to(choice.site);
-      return;
+      return pass_to(site);
     }
-    const Duration spare = choice.next_deadline == kNever ? kNever : choice.next_deadline - now - kWakeEarly;
+    // A switch costs nothing while the core idles, so it is made before the message comes.
+    if ((just_asked || put_off) && likely_next != self_) return pass_to(likely_next);
+    if (put_off && seat.has_mail()) return;
+    const Duration spare = next_deadline == kNever ? kNever : next_deadline - now - kWakeEarly;
     if (now - began > kSpinBeforeNap && spare > Duration::zero()) nap(spare);
   }
 }
@@ -121,6 +155,7 @@ void CoreRota::give_way(const RunClock& clock) {
 }
 
 void CoreRota::pass_to(SiteId site) {
+  if (site == self_) return;
   waits_this_turn_ = 0;
   bells_->seat(self_).has_core.store(false, kRelaxed);
   bells_->seat(site).has_core = true;
@@ -129,11 +164,11 @@ void CoreRota::pass_to(SiteId site) {
 }
 
 void CoreRota::nap(Duration length) const {
-  for (SiteId site = first_; site < end_; ++site) bells_->seat(site).listener = self_;
+  for (const SiteId site : members_) bells_->seat(site).listener = self_;
   bells_->sleep(length, [&] {
     return bells_->seat(self_).dismissed || choose(Duration::min(), Doorbells::kNobody).site != Doorbells::kNobody;
   });
-  for (SiteId site = first_; site < end_; ++site) {
+  for (const SiteId site : members_) {
     SiteId mine = self_;  // once dismissed, the others listen for themselves
     bells_->seat(site).listener.compare_exchange_strong(mine, Doorbells::kNobody);
   }

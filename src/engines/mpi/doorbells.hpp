@@ -27,6 +27,9 @@ class Doorbells {
     // For the rota of the site's core.
     std::atomic<bool> has_core;
     std::atomic<bool> dismissed;
+    /// How many times running the site was given the core ahead of the longest waiter, and then sent nothing.
+    std::atomic<int> silent_turns;
+    std::atomic<bool> out_of_turn;
     std::atomic<Duration> deadline;
     std::atomic<Duration> waiting_since;
 

@@ -52,6 +52,7 @@ void Mailbox::send(SiteId to, Tag tag, Bytes body, Bytes trailer) {
     start_send(rank, static_cast<int>(Tag::announcement) | ring_bit, ordinary_.get(), scratch_.bytes(), {});
   }
   if (rings) bells_->ring(to);
+  ++sent_;
 }
 
 void Mailbox::start_send(int rank, int tag, MPI_Comm communicator, Bytes body, Bytes trailer) {

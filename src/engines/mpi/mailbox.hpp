@@ -50,6 +50,7 @@ class Mailbox {
 
   /// Says whether MPI needs more calls from this rank to finish a send or a large receive. It must not sleep till then.
   [[nodiscard]] bool busy() const { return unfinished_ > 0 || large_.request != MPI_REQUEST_NULL; }
+  [[nodiscard]] std::uint64_t sent() const { return sent_; }
   void advance_sends();
   void flush();
 
@@ -84,6 +85,7 @@ class Mailbox {
   /// The first `unfinished_` are still being sent.
   std::vector<Parcel> parcels_;
   std::size_t unfinished_ = 0;
+  std::uint64_t sent_ = 0;
   Writer scratch_;
 };
 

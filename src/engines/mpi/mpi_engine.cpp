@@ -42,7 +42,7 @@ class MpiEngine final : public Engine {
     Director director(*experiment, mailbox_);
     SiteRunner runner(*experiment, 0, {}, mailbox_, waiter_, &director, window_in_use_);
     for (SiteId ready = 1; ready < sites; ++ready) waiter_.await_letter();
-    const double message_us = sites > 1 ? echo_.time_message(sites - 1) : 0;
+    const double message_us = sites > 1 ? echo_.time_message(topology_.far_site(sites)) : 0;
 
     const Duration origin = local_time();
     for (SiteId site = 0; site < sites; ++site) mailbox_.send_value(site, Tag::go, origin);
@@ -97,7 +97,7 @@ class MpiEngine final : public Engine {
     SiteRunner runner(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr, window_in_use_);
     mailbox_.send(0, Tag::ready, {});
     mailbox_.flush();
-    if (topology_.self() == experiment->sites() - 1) echo_.answer_timing();
+    if (topology_.self() == topology_.far_site(experiment->sites())) echo_.answer_timing();
     runner.run();
     leave();
     Writer findings;

@@ -92,11 +92,12 @@ bool Topology::crowded_anywhere(SiteId sites) const {
   return false;
 }
 
-std::optional<std::size_t> Topology::core_of(SiteId site, SiteId sites) const {
+std::optional<std::size_t> Topology::core_of(SiteId site) const {
   if (!crowded(site, size())) return std::nullopt;
-  // In blocks, since a message to the next site is then mostly between ranks that share a cache.
-  const std::size_t position = neighbours(site, site);
-  return crowded(site, sites) ? position * cpus_near(site).size() / neighbours(site, sites) : position;
+  // Dealt round, since the lock most often goes on to the next site, and its core can then have it ready.
+  return neighbours(site, site) % cpus_near(site).size();
 }
+
+SiteId Topology::far_site(SiteId sites) const { return host_[sites - 1] == 0 ? 1 : sites - 1; }
 
 }  // namespace dmebench

@@ -35,7 +35,9 @@ class Topology {
   [[nodiscard]] bool crowded(SiteId site, SiteId sites) const;
   [[nodiscard]] bool crowded_anywhere(SiteId sites) const;
   /// Which of cpus_near() the site should keep to. Nothing if every rank has a core, and the launcher's binding stands.
-  [[nodiscard]] std::optional<std::size_t> core_of(SiteId site, SiteId sites) const;
+  [[nodiscard]] std::optional<std::size_t> core_of(SiteId site) const;
+  /// A site among the first `sites` that is on another host than site 0, or failing that on another core.
+  [[nodiscard]] SiteId far_site(SiteId sites) const;
 
  private:
   [[nodiscard]] std::size_t neighbours(SiteId site, SiteId sites) const;

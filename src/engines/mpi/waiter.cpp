@@ -33,7 +33,7 @@ Waiter::Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbo
 void Waiter::join(SiteId sites, bool blocking) {
   const SiteId self = topology_->self();
   sites_ = sites;
-  if (const auto core = topology_->core_of(self, sites); core && std::exchange(pinned_to_, core) != core) {
+  if (const auto core = topology_->core_of(self); core && std::exchange(pinned_to_, core) != core) {
     pin_to(topology_->cpus_near(self)[*core]);
   }
   spins_ = !topology_->crowded(self, sites);
@@ -43,7 +43,7 @@ void Waiter::join(SiteId sites, bool blocking) {
 }
 
 void Waiter::open() const {
-  if (rota_) CoreRota::open(*bells_, *topology_, sites_);
+  if (rota_) CoreRota::open(*bells_, *topology_);
 }
 
 void Waiter::close() const {
@@ -64,7 +64,7 @@ void Waiter::leave() {
 void Waiter::wait(const RunClock& clock, Duration deadline, Duration waiting_since, Duration idle_for) {
   if (rota_) {
     if (may_have_mail()) give_way(clock);  // MPI has not handed it over yet, and may need the sender to run
-    else rota_->wait(clock, deadline, waiting_since);
+    else rota_->wait(clock, {deadline, waiting_since, mailbox_->sent()});
   } else if (!spins_ && idle_for > kLongIdle && deadline - kLongIdle > clock.now()) {
     std::this_thread::sleep_for(microseconds(20));  // a sender on another host cannot wake this rank
   } else if (!spins_ || idle_for > kLongIdle) {

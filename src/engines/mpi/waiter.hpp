@@ -23,8 +23,9 @@ class Waiter {
   void leave();
 
   /// False only if a poll is sure to find nothing, which saves the call to MPI.
-  [[nodiscard]] bool may_have_mail() const {
-    return !rota_ || bells_->seat(topology_->self()).has_mail() || mailbox_->busy();
+  [[nodiscard]] bool may_have_mail() {
+    return !rota_ || std::exchange(just_woken_, false) || bells_->seat(topology_->self()).has_mail() ||
+           mailbox_->busy();
   }
   /// Says whether wait() returns at once, so that its arguments are not worth working out.
   [[nodiscard]] bool spins() const { return spins_; }
@@ -43,6 +44,8 @@ class Waiter {
   Mailbox* mailbox_;
   SiteId sites_ = 0;
   bool spins_ = false;
+  /// A site that is woken early polls anyway, which brings MPI back into the cache before the message comes.
+  bool just_woken_ = false;
   std::optional<std::size_t> pinned_to_;
   std::optional<CoreRota> rota_;
 };
