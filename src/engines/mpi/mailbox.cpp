@@ -32,10 +32,11 @@ Mailbox::Mailbox(const Topology& topology, const Doorbells& bells)
 
 Mailbox::~Mailbox() {
   flush();
-  for (std::size_t slot = 0; slot < receives_.size(); ++slot) {
-    if (slot != next_ || !next_is_used_) MPI_Cancel(&receives_[slot]);
-    await(receives_[slot]);
-    MPI_Request_free(&receives_[slot]);
+  restock();
+  for (MPI_Request& receive : receives_) {
+    MPI_Cancel(&receive);
+    await(receive);
+    MPI_Request_free(&receive);
   }
 }
 
@@ -79,16 +80,18 @@ void Mailbox::flush() {
   });
 }
 
+void Mailbox::restock() {
+  for (; used_ > 0; --used_) MPI_Start(&receives_[next_ >= used_ ? next_ - used_ : next_ + receives_.size() - used_]);
+}
+
 std::optional<Letter> Mailbox::receive() {
-  if (std::exchange(next_is_used_, false)) {
-    MPI_Start(&receives_[next_]);
-    next_ = next_ + 1 == receives_.size() ? 0 : next_ + 1;
-  }
+  if (2 * used_ >= receives_.size()) restock();
   if (large_.request != MPI_REQUEST_NULL) return receive_large();
 
   MPI_Status status;
   if (!is_complete(receives_[next_], &status)) return std::nullopt;
-  next_is_used_ = true;
+  const std::size_t slot = std::exchange(next_, next_ + 1 == receives_.size() ? 0 : next_ + 1);
+  ++used_;
   if ((status.MPI_TAG & kRung) != 0) {
     std::atomic<std::uint32_t>& taken = bells_->seat(topology_->self()).taken;
     taken.store(taken.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
@@ -96,7 +99,7 @@ std::optional<Letter> Mailbox::receive() {
   int size = 0;
   MPI_Get_count(&status, MPI_BYTE, &size);
   const Letter letter{topology_->site_of(status.MPI_SOURCE), static_cast<Tag>(status.MPI_TAG & ~kRung),
-                      Bytes(&slots_[next_ * kSlotBytes], size)};
+                      Bytes(&slots_[slot * kSlotBytes], size)};
   if (letter.tag != Tag::announcement) return letter;
 
   const auto announced = letter.read<Announcement>();

@@ -47,6 +47,8 @@ class Mailbox {
 
   /// The next message, if one has come. It is good until the next call.
   std::optional<Letter> receive();
+  /// Starts the used receives again. receive() does so when it must, but an idle moment is a better time.
+  void restock();
 
   /// Says whether MPI needs more calls from this rank to finish a send or a large receive. It must not sleep till then.
   [[nodiscard]] bool busy() const { return unfinished_ > 0 || large_.request != MPI_REQUEST_NULL; }
@@ -79,7 +81,8 @@ class Mailbox {
   std::vector<MPI_Request> receives_;
   std::vector<std::byte> slots_;
   std::size_t next_ = 0;
-  bool next_is_used_ = false;
+  /// How many before `next_` wait to be started again.
+  std::size_t used_ = 0;
   LargeLetter large_;
 
   /// The first `unfinished_` are still being sent.

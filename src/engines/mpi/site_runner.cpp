@@ -106,7 +106,10 @@ void SiteRunner::serve() {
 
 void SiteRunner::idle() {
   Duration deadline = site_deadline();
-  if (empty_polls_++ == 0) idle_since_ = last_now_;
+  if (empty_polls_++ == 0) {
+    idle_since_ = last_now_;
+    mailbox_->restock();
+  }
   if (waiter_->spins() && empty_polls_ % kPollsBetweenClockReads != 0) {
     if (deadline != kNever) now();
     return;
