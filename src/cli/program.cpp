@@ -6,6 +6,7 @@
 #include "cli/sweep_file.hpp"
 #include "engines/mpi/launcher.hpp"
 #include "model/build_info.hpp"
+#include "model/text.hpp"
 
 namespace dmebench {
 namespace {
@@ -33,15 +34,18 @@ Exit dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const std::vector<std::unique_ptr<Command>> commands = all_commands();
   OptionText sweep_file;
+  std::vector<std::string> names;
   std::vector<std::string> sweep_commands;
   for (const auto& command : commands) {
     const CommandHelp help = command->help();
+    names.push_back(help.name);
     CLI::App& parser = *app.add_subcommand(help.name, help.summary)->footer("Examples:\n" + help.examples);
     for (const Option& option : command->options()) declare(parser, option);
     if (!runs_sweeps(*command)) continue;
     declare(parser, {"--config", "FILE.toml", "Read options from a sweep file; the command line wins", &sweep_file});
     sweep_commands.push_back(help.name);
   }
+  if (argc > 1 && argv[1][0] != '-') parse_choice(argv[1], "the command", names);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "model/error.hpp"
@@ -90,6 +91,8 @@ class Decoder {
 
   std::vector<ResultSet> decode(std::istream& stream) {
     const Json root = parse(stream);
+    convert_batch();
+    converting_.get();
     require_our_format(root);
     try {
       if (!damage_.empty()) throw std::invalid_argument(damage_);
@@ -101,6 +104,8 @@ class Decoder {
   }
 
  private:
+  static constexpr std::size_t kBatch = 512;
+
   static std::string_view without_prefix(const std::exception& error) {
     const std::string_view text = error.what();
     return text.starts_with("[json") ? text.substr(text.find(' ') + 1) : text;
@@ -111,15 +116,15 @@ class Decoder {
     using Event = Json::parse_event_t;
     bool in_benchmarks = false;
     try {
-      return Json::parse(stream, [&](int depth, Event event, const Json& value) {
+      return Json::parse(stream, [&](int depth, Event event, Json& value) {
         if (depth == 0) return event != Event::array_start;
         if (depth == 1 && event == Event::key) {
           in_benchmarks = value == "benchmarks";
           return in_benchmarks || value == "context";
         }
         if (!in_benchmarks || depth != 2 || event == Event::object_start || event == Event::key) return true;
-        if (event == Event::object_end) take(value);
-        else if (damage_.empty()) damage_ = kNotEntries;
+        batch_.push_back(event == Event::object_end ? std::move(value) : Json());
+        if (batch_.size() == kBatch) convert_batch();
         return false;
       });
     } catch (const Json::exception& error) {
@@ -128,8 +133,17 @@ class Decoder {
     }
   }
 
+  /// Turning entries into records takes half as long as parsing them, so another thread does it meanwhile.
+  void convert_batch() {
+    if (converting_.valid()) converting_.get();
+    converting_ = std::async([this, batch = std::exchange(batch_, {})]() mutable {
+      for (const Json& entry : std::exchange(batch, {})) take(entry);
+    });
+  }
+
   /// A bad entry is only blamed once the file is known to be ours, and of this format.
   void take(const Json& entry) {
+    if (damage_.empty() && !entry.is_object()) damage_ = kNotEntries;
     if (!damage_.empty()) return;
     try {
       entries_.emplace_back(count_at(entry, "launch", UINT32_MAX), parse_record(entry));
@@ -168,6 +182,8 @@ class Decoder {
   std::string name_;
   std::vector<std::pair<std::size_t, Record>> entries_;
   std::string damage_;
+  std::vector<Json> batch_;
+  std::future<void> converting_;  // last, so that it ends before what it writes to
 };
 
 }  // namespace
