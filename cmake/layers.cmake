@@ -6,6 +6,7 @@ function(dmebench_strict target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
     -Wno-missing-field-initializers  # designated initialisers leave defaults out on purpose
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>  # g++ 12 misreads std::string's operator+
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>  # libstdc++ 12's stable_sort sets it off
     $<$<CONFIG:Release>:-O2>
     $<$<BOOL:${DMEBENCH_WERROR}>:-Werror>)
   if(DMEBENCH_SANITIZE)

@@ -50,7 +50,8 @@ Point make_point(const std::shared_ptr<const Shared>& shared, const MutexInfo& a
 }
 
 /// A group in --algorithms stands for those of its members that fit the options. A misfit that is named is refused.
-std::vector<const MutexInfo*> choose_algorithms(std::string names, const Shared& shared, std::vector<std::string>& notes) {
+std::vector<const MutexInfo*> choose_algorithms(std::string names, const Shared& shared,
+                                                std::vector<std::string>& notes) {
   const std::vector<std::string> named = split(lower_case(names));
   const auto is_named = [&](const std::string& name) { return std::ranges::find(named, name) != named.end(); };
   if (shared.choice.has_faults() && is_named("all")) names += ",recovering";
@@ -64,7 +65,8 @@ std::vector<const MutexInfo*> choose_algorithms(std::string names, const Shared&
     if (misfit) skipped_by_reason[*misfit] += (skipped_by_reason[*misfit].empty() ? "" : ", ") + algorithm->name;
     else chosen.push_back(algorithm);
   }
-  for (const auto& [reason, skipped] : skipped_by_reason) notes.push_back(fmt::format("skipping each of {}: {}", skipped, reason));
+  for (const auto& [reason, skipped] : skipped_by_reason)
+    notes.push_back(fmt::format("skipping each of {}: {}", skipped, reason));
   if (chosen.empty()) throw InputError("nothing is left to run after {}", notes.back());
   return chosen;
 }
@@ -85,7 +87,7 @@ class MutexCommand final : public Command {
             "  dmebench mutex -a lamport,raymond -n 4,8 --latency 1ms --hold 2ms --out lan.json\n"
             "  dmebench mutex --engine sim -a naimi-trehel -n 1024 --load low,20000/s\n"
             "  dmebench mutex -a centralized,recovering -n 8 --fault crash-holder\n"
- "  mpirun -n 32 dmebench mutex --format csv"};
+            "  mpirun -n 32 dmebench mutex --format csv"};
   }
 
   std::vector<Option> options() override {
@@ -124,7 +126,8 @@ class MutexCommand final : public Command {
   [[nodiscard]] Sweep plan(const SweepContext& context) const {
     const auto shared = std::make_shared<const Shared>(Shared{context, MutexChoice(workload_), read_length(context)});
     Sweep sweep{.settings = shared->choice.settings(), .stalls_are_findings = shared->choice.has_faults()};
-    const std::vector<const MutexInfo*> algorithms = choose_algorithms(sweep_.algorithms.value_or("all"), *shared, sweep.notes);
+    const std::vector<const MutexInfo*> algorithms =
+        choose_algorithms(sweep_.algorithms.value_or("all"), *shared, sweep.notes);
     const std::vector<LoadSpec> loads = read_loads();
     const std::optional<SiteId> file_sites = shared->choice.file_sites();
     const std::vector<SiteId> sizes =

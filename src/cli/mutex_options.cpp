@@ -18,8 +18,10 @@ std::vector<Option> MutexOptions::options() {
       {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums},
       {"--cohort-bound", "COUNT", "The most entries that `cohort` makes in one place while another waits (32)",
        &cohort_bound},
-      {"--fault", "KIND", "crash-holder, crash-idle, crash:SITE, lose-token or pause-holder:DURATION; @TIME after it sets when", &faults},
-      {"--suspect-after", "DURATION", "The silence after which a recovering algorithm suspects a site (300ms + 10T + 2E)", &suspect_after},
+      {"--fault", "KIND",
+       "crash-holder, crash-idle, crash:SITE, lose-token or pause-holder:DURATION; @TIME after it sets when", &faults},
+      {"--suspect-after", "DURATION",
+       "The silence after which a recovering algorithm suspects a site (300ms + 10T + 2E)", &suspect_after},
   };
 }
 

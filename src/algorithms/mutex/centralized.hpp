@@ -38,11 +38,11 @@ struct Centralized {
     return {"Grant", {kCoordinator}};
   }
 
-/// The coordinator's own entries are free.
-static Prediction predict(const Demand& demand) {
-  const bool coordinator_asks = demand.requesters.front() == kCoordinator;
-  return coordinator_asks ? 3 * (demand.askers() - 1) / demand.askers() : 3;
-}
+  /// The coordinator's own entries are free.
+  static Prediction predict(const Demand& demand) {
+    const bool coordinator_asks = demand.requesters.front() == kCoordinator;
+    return coordinator_asks ? 3 * (demand.askers() - 1) / demand.askers() : 3;
+  }
 };
 
 }  // namespace dmebench

@@ -1,6 +1,6 @@
 // The lowest live site becomes the coordinator, and the waiting sites rebuild its queue by asking again.
-#include "recovering.hpp"
 #include "centralized.hpp"
+#include "recovering.hpp"
 
 namespace dmebench {
 namespace {

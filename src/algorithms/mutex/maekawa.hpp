@@ -26,8 +26,8 @@ struct Maekawa {
     std::uint64_t time;
   };
   struct Grant {
- std::uint64_t time;
-};
+    std::uint64_t time;
+  };
   struct Failed {};
   struct Inquire {
     std::uint64_t time;  // of the request that holds the grant
@@ -62,7 +62,7 @@ struct Maekawa {
     });
   }
   void on(Site& site, SiteId arbiter, Grant grant) {
- clock = std::max(clock, grant.time);
+    clock = std::max(clock, grant.time);
     missing.erase(arbiter);
     blocked.erase(arbiter);
     if (missing.empty()) site.enter();

@@ -43,7 +43,7 @@ struct RicartAgrawala {
   [[nodiscard]] std::optional<Stamp> stamp() const { return claim; }
   [[nodiscard]] Awaited awaiting(const Site& /*site*/) const { return {"Reply", awaited.members()}; }
 
-static Prediction predict(const Demand& demand) { return 2 * (demand.sites() - 1); }
+  static Prediction predict(const Demand& demand) { return 2 * (demand.sites() - 1); }
 };
 
 }  // namespace dmebench

@@ -69,11 +69,11 @@ struct SuzukiKasami {
 
   static Awaited awaiting(const Site& /*site*/) { return {"Token", {}}; }
 
-/// N for each hand-off, and nothing when the holder asks again.
-static Prediction predict(const Demand& demand) {
-  if (demand.load == LoadKind::high && demand.requesters.size() > 1) return demand.sites();
-  return demand.sites() * (demand.askers() - 1) / demand.askers();
-}
+  /// N for each hand-off, and nothing when the holder asks again.
+  static Prediction predict(const Demand& demand) {
+    if (demand.load == LoadKind::high && demand.requesters.size() > 1) return demand.sites();
+    return demand.sites() * (demand.askers() - 1) / demand.askers();
+  }
 };
 
 }  // namespace dmebench

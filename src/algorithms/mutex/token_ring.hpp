@@ -29,12 +29,12 @@ struct TokenRing {
 
   static Awaited awaiting(const Site& site) { return {"Token", {(site.self() + site.count() - 1) % site.count()}}; }
 
-/// At low load the cost depends on how long the token idles, and has no bound.
-static Prediction predict(const Demand& demand) {
-  if (demand.setup.sites == 1) return 0;
-  if (demand.load == LoadKind::low) return std::nullopt;
-  return demand.sites() / demand.askers();
-}
+  /// At low load the cost depends on how long the token idles, and has no bound.
+  static Prediction predict(const Demand& demand) {
+    if (demand.setup.sites == 1) return 0;
+    if (demand.load == LoadKind::low) return std::nullopt;
+    return demand.sites() / demand.askers();
+  }
 };
 
 }  // namespace dmebench

@@ -30,7 +30,8 @@ Window::Window(const World& world, const Topology& topology) : topology_(&topolo
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   const int status = allocate(sizeof(Contents), sizeof(Word), MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window_);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
-  trouble_ = std::ranges::max(world.exchange(status == MPI_SUCCESS ? "" : "this MPI cannot make a window over these ranks"));
+  trouble_ =
+      std::ranges::max(world.exchange(status == MPI_SUCCESS ? "" : "this MPI cannot make a window over these ranks"));
 }
 
 Window::~Window() {

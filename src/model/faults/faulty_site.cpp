@@ -41,7 +41,8 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
 
   void on_message(SiteId from, Bytes message) override {
     if (paused_until_ != kNever) {
-      held_.emplace_back([this, from, bytes = std::vector(message.begin(), message.end())] { on_message(from, bytes); });
+      held_.emplace_back(
+          [this, from, bytes = std::vector(message.begin(), message.end())] { on_message(from, bytes); });
     } else if (!crashed_ && !all_done_) {
       inner().on_message(from, message);
       report_if_done();
@@ -132,7 +133,8 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
 
   /// Takes a fault of this kind whose time has come, if there is one.
   std::optional<Fault> strike(FaultKind kind) {
-    const auto due = std::ranges::find_if(pending_, [&](const Fault& fault) { return fault.kind == kind && *fault.at <= now(); });
+    const auto due =
+        std::ranges::find_if(pending_, [&](const Fault& fault) { return fault.kind == kind && *fault.at <= now(); });
     if (due == pending_.end()) return std::nullopt;
     const Fault fault = *due;
     pending_.erase(due);

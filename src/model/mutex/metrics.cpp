@@ -105,7 +105,8 @@ void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measureme
   measurement.iterations = response.count;
   // At low load the time between one exit and the next request is the harness's own.
   const bool low = plan.load.kind == LoadKind::low;
-  const Duration start = plan.load.kind == LoadKind::high ? std::max(tally.window_start, plan.faults.warm_until) : Duration::zero();
+  const Duration start =
+      plan.load.kind == LoadKind::high ? std::max(tally.window_start, plan.faults.warm_until) : Duration::zero();
   measurement.seconds = low ? response.total / 1e9 : seconds(tally.window_end - start);
 
   Figures& figures = measurement.figures;
