@@ -106,6 +106,8 @@ struct MutexInfo {
   bool needs_fifo = false;
   bool needs_quorums = false;
   bool needs_tree = false;
+  /// It serves each of Setup::groups for up to the cohort bound, so a steady state takes many more entries.
+  bool batches_groups = false;
   /// Its messages never stop, even when nobody asks.
   bool restless = false;
 

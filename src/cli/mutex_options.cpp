@@ -1,6 +1,7 @@
 #include "cli/mutex_options.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "model/faults/planting.hpp"
@@ -8,6 +9,18 @@
 #include "model/text.hpp"
 
 namespace dmebench {
+namespace {
+
+/// Enough for the token to visit each group several times. A lone requester makes no batch.
+std::uint64_t entries_in_batched_rounds(const MutexPlan& plan) {
+  constexpr std::uint64_t kRounds = 8;
+  std::map<int, int> requesters_by_group;
+  for (const SiteId site : plan.requesters) ++requesters_by_group[plan.setup.group_of(site)];
+  const auto batching = std::ranges::count_if(requesters_by_group, [](const auto& group) { return group.second > 1; });
+  return requesters_by_group.size() > 1 ? kRounds * batching * plan.setup.cohort_bound : 0;
+}
+
+}  // namespace
 
 std::vector<Option> MutexOptions::options() {
   return {
@@ -82,6 +95,10 @@ MutexPlan MutexChoice::complete(MutexPlan plan, SiteId sites, const Trial& trial
   if (requesters_.empty()) std::iota(plan.requesters.begin(), plan.requesters.end(), 0);
   plan.setup.groups = plan.network.place_of_site;
   if (plan.setup.groups.empty()) plan.setup.groups.assign(trial.host_of_site.begin(), trial.host_of_site.end());
+  if (plan.algorithm->batches_groups && plan.load.kind == LoadKind::high && !plan.traced &&
+      trial.repetition != kWarmUp) {
+    plan.least_entries = std::max(plan.least_entries, entries_in_batched_rounds(plan));
+  }
   plan.faults.suspect_after = suspect_after_.value_or(default_suspect_after(plan));
   if (trial.repetition != kWarmUp) plant_faults(plan, faults_);
   return plan;

@@ -89,7 +89,7 @@ TEST(Crashes, StepsThatCannotHappenAreRefused) {
                                                         {"1 suspects 0", "site 0 has not crashed"},
                                                         {"0 crashes\n1 suspects 0\n1 suspects 0", "it does so already"},
                                                         {"1 suspects", "expected a number"}}) {
-    EXPECT_THAT([&steps = steps] { play("centralized-ft", steps); },
+    EXPECT_THAT([text = steps] { play("centralized-ft", text); },
                 testing::ThrowsMessage<InputError>(HasSubstr(reason)));
   }
 }

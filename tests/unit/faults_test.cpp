@@ -91,6 +91,31 @@ TEST(Faults, StrikeUnderEveryLoad) {
   }
 }
 
+TEST(Faults, ALoneRequesterGoesOnAndWholeRequestsAreCounted) {
+  EXPECT_GT(run_with("centralized", 2, "crash-idle")["throughput_after_per_s"], 0);
+  MutexPlan plan = plan_for("centralized", 4, LoadKind::high, 50'000);
+  plan.requesters = {1, 2};
+  plan.faults.suspect_after = kSuspectAfter;
+  plant_faults(plan, {Fault::parse("pause-holder:100us")});
+  const Simulated run = simulate_plan(plan);
+  EXPECT_EQ(run["messages_per_cs"], 3);
+  EXPECT_NEAR(run["recovery_us"], 120, 0.01) << "the pause, a Release and a Grant";
+}
+
+TEST(Faults, ArrivalsThatQueueBehindAPauseAreAllServed) {
+  const Simulated run = run_with("centralized", 4, "pause-holder:20ms", LoadKind::poisson);
+  EXPECT_GT(run["entries"], 400);
+  EXPECT_GT(run["sojourn_us"], 5000);
+}
+
+TEST(Faults, AFalseSuspicionWithNoFaultGivesNoFigures) {
+  MutexPlan plan = plan_for("centralized-ft", 4, LoadKind::high, 100);
+  plan.faults.suspect_after = kT / 2;
+  const Simulated run = simulate_plan(plan);
+  EXPECT_EQ(run.measurement.status, Status::skipped);
+  EXPECT_FALSE(run.has("throughput_per_s"));
+}
+
 /// One or two faults at random times. The second often strikes while the sites are still recovering from the first.
 MutexPlan random_faults(const MutexInfo& algorithm, std::uint64_t seed) {
   Random random{seed};

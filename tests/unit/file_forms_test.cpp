@@ -98,7 +98,7 @@ TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
            {"from,to,ms\na,b,1\n", "must be a matrix"},
            {"from,a,Z\xfcrich\n", "not UTF-8"},
            {"\n\n", "no rows"}}) {
-    EXPECT_THAT([&text = text] { delays_in(text); }, ThrowsMessage<InputError>(HasSubstr(message)));
+    EXPECT_THAT([file = text] { delays_in(file); }, ThrowsMessage<InputError>(HasSubstr(message)));
   }
   EXPECT_THAT([] { read_tree(table_of("0 1\n2 3\n")); },
               ThrowsMessage<InputError>(HasSubstr("site 2 is not connected")));

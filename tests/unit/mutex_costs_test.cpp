@@ -129,6 +129,13 @@ TEST(Cohort, ServesAPlaceTogetherAndStarvesNobody) {
   EXPECT_GT(cohort["overtaken_share"], 0) << "that is what it costs";
 }
 
+TEST(Cohort, IsNeverTimedOnOneVisitAlone) {
+  MutexPlan plan = plan_for("cohort", 4, LoadKind::high, 8);
+  plan.network.place_of_site = plan.setup.groups = {0, 0, 1, 1};
+  plan.network.one_way_between_places = {{{}, 1000 * kT}, {1000 * kT, {}}};
+  EXPECT_GT(simulate_plan(plan)["max_wait_us"], 10'000);
+}
+
 /// Site 0 enters whenever it likes, and no other site ever does.
 struct Favouritism final : MutexAlgorithm {
   explicit Favouritism(MutexLink& site) : link(&site) {}

@@ -87,7 +87,8 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
     }
     ++tenures_.back().entries;
     tenures_.back().highest_number = Baton::place_of(number);
-    if (!closed_) log_->timeline.add(time);
+    // One entry past the end closes a gap that outlasted the run. More would only widen the bins.
+    if (!std::exchange(entered_past_end_, time > plan_->faults.end)) log_->timeline.add(time);
 
     if (strike(FaultKind::crash_holder)) {
       crash();
@@ -108,7 +109,7 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
 
   /// With no faults planted, only a false suspicion does this. The baton starts afresh, so the load cannot go on.
   void on_new_generation() override {
-    if (plan_->faults.faults.empty()) site_->close_books();
+    if (plan_->faults.faults.empty()) site_->stop_asking();
   }
 
   void on_timer() override {
@@ -152,7 +153,7 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
     if (!past_end_ || reported_) return;
     if (!closed_ && (crashed_ || site_->has_had_its_share())) {
       closed_ = true;
-      site_->close_books();
+      site_->stop_asking();
     }
     reported_ = closed_ && site_->pulse().done;
     if (reported_) signal(0, kSiteDone);
@@ -176,6 +177,7 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
   std::vector<std::function<void()>> held_;
 
   bool past_end_ = false;
+  bool entered_past_end_ = false;
   bool closed_ = false;
   bool reported_ = false;
   bool all_done_ = false;

@@ -1,12 +1,8 @@
 #include "model/faults/planting.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "model/error.hpp"
-#include "model/experiment.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
 
 namespace dmebench {
 namespace {
@@ -67,25 +63,18 @@ void plant_faults(MutexPlan& plan, std::vector<Fault> faults) {
     return std::chrono::ceil<Duration>(std::min<Seconds>(time, std::chrono::days(1000)));
   };
 
-  Duration first = kNever;
   Duration last{};
   Seconds disruption{};
   for (Fault& fault : faults) {
     fault.at = fault.at.value_or(whole(stretch));
-    first = std::min(first, *fault.at);
     last = std::max(last, *fault.at);
     disruption += std::max(fault.pause, plan.faults.suspect_after + plan.faults.heartbeat_period()) + 8 * delay;
   }
   plan.faults.faults = std::move(faults);
-  plan.faults.warm_until = first / 4;
+  plan.faults.warm_until = whole(stretch / 4);
   plan.faults.steady_from = whole(last + disruption + stretch);
   plan.faults.end = whole(last + disruption + 2 * stretch);
-  plan.least_time = Duration::zero();
-  if (plan.load.kind == LoadKind::low) plan.least_time = plan.faults.end;
-  if (plan.load.kind == LoadKind::poisson) {
-    const double arrivals = std::min<double>(std::ceil(plan.load.rate * seconds(plan.faults.end)), limits::kEntries);
-    plan.least_entries = std::max(plan.least_entries, static_cast<std::uint64_t>(arrivals));
-  }
+  plan.least_time = plan.faults.end;
 }
 
 }  // namespace dmebench

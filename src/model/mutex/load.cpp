@@ -51,9 +51,13 @@ class HighLoad final : public Load {
     if (baton.phase == Phase::measuring) {
       // Only the site that opened the window knows its start. The others count from later, and so never stop early.
       if (!window_seen_) window_seen_ = baton;
-      if (baton.number - window_seen_->number >= plan_->least_entries &&
+      // An algorithm that serves sites in batches is not timed on one batch alone.
+      if (after.timed && !std::exchange(was_timed_, true)) ++baton.requesters_passed;
+      if (baton.requesters_passed == plan_->requesters.size() &&
+          baton.number - window_seen_->number >= plan_->least_entries &&
           baton.exit_time - window_seen_->exit_time >= plan_->least_time) {
         baton.phase = Phase::stopping;
+        baton.requesters_passed = 0;
       }
     }
     if (baton.phase >= Phase::stopping) {
@@ -75,6 +79,7 @@ class HighLoad final : public Load {
   const MutexPlan* plan_;
   bool asks_;
   bool has_entered_ = false;
+  bool was_timed_ = false;
   std::optional<Baton> window_seen_;
 };
 

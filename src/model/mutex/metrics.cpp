@@ -85,8 +85,8 @@ void add_counts(const MutexPlan& plan, const Tally& tally, Figures& figures) {
   double squares = 0;
   for (const SiteSummary& site : tally.sites) {
     if (site.crashed || !std::ranges::binary_search(plan.requesters, site.site)) continue;
-    share.add(static_cast<double>(site.counted_entries));
-    squares += std::pow(static_cast<double>(site.counted_entries), 2);
+    share.add(static_cast<double>(site.timed_entries));
+    squares += std::pow(static_cast<double>(site.timed_entries), 2);
   }
   if (squares > 0) figures["fairness"] = share.value() * share.total / squares;
 }
@@ -140,25 +140,30 @@ Measurement measure(const MutexPlan& plan, const Tally& tally, Ending ending) {
   Measurement measurement;
   Figures& figures = measurement.figures;
   figures["entries"] = total(tally, &SiteSummary::counted_entries);
-  figures["hold_us"] = microseconds(plan.hold);
+  // Tables work 1/(sd+E) out from it, and that is the throughput only when no site stops to think.
+  if (plan.load.kind != LoadKind::high || plan.think == Duration::zero()) figures["hold_us"] = microseconds(plan.hold);
   figures["requesters"] = static_cast<double>(plan.requesters.size());
   if (const Prediction expected = predicted_messages(plan)) figures["expected_messages_per_cs"] = *expected;
   if (!plan.algorithm->flaw.empty()) measurement.texts["flaw"] = plan.algorithm->flaw;
 
   const Fencing fencing = plan.fallible() ? check_fencing(tally.faults) : Fencing{.violation = repeated_numbers(tally)};
+  const auto recovery = std::span(tally.messages_by_type).subspan(first_recovery_type(plan));
+  const auto recovery_messages = static_cast<double>(std::reduce(recovery.begin(), recovery.end()));
   if (fencing.violation) {
     measurement.status = Status::unsafe;
     measurement.detail = *fencing.violation;
   } else if (ending == Ending::stalled) {
     measurement.status = Status::stalled;
     measurement.detail = stall_report(tally);
+  } else if (plan.faults.faults.empty() && std::ranges::any_of(tally.sites, &SiteSummary::cut_short)) {
+    measurement.status = Status::skipped;
+    measurement.detail = "a live site was suspected, which cut the run short; raise --suspect-after";
   } else {
     add_counts(plan, tally, figures);
     add_times(plan, tally, measurement);
   }
   if (plan.fallible()) {
-    const auto recovery = std::span(tally.messages_by_type).subspan(first_recovery_type(plan));
-    figures["recovery_messages"] = static_cast<double>(std::reduce(recovery.begin(), recovery.end()));
+    figures["recovery_messages"] = recovery_messages;
     figures["fenced"] = static_cast<double>(fencing.fenced);
     add_recovery_figures(plan, tally.faults, measurement);
   }

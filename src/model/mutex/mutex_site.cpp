@@ -38,7 +38,7 @@ void MutexSite::on_message(SiteId from, Bytes message) {
   const Bytes payload = message.subspan(sizeof heard);
   if (Baton::generation_of(heard.number) <= Baton::generation_of(baton_.number)) baton_.learn(heard);
   else early_baton_.learn(heard);
-  if (!books_closed_) ++summary_.messages_handled;
+  ++summary_.messages_handled;
   if (tracer_) tracer_->message(EventKind::receive, host_->now(), from, heard.type, payload);
   if (baton_.phase == Phase::over && plan_->algorithm->restless) return;  // retires the token
   algorithm_->receive(from, heard.type, payload);
@@ -53,7 +53,7 @@ void MutexSite::on_alarm() {
 }
 
 void MutexSite::on_signal(std::uint64_t value) {
-  if (books_closed_ && !plan_->faults.faults.empty()) return;
+  if (summary_.cut_short && !plan_->faults.faults.empty()) return;
   load_->take_over(value);
   if (state_ == State::crashed) {
     load_->hand_over(*host_);
@@ -75,7 +75,6 @@ void MutexSite::transmit(SiteId to, MessageType type, Writer& draft) {
   std::memcpy(draft.data(), &baton_, sizeof baton_);
   draft.data()[offsetof(Baton, type)] = std::byte{type};
   host_->send(to, draft.bytes(), Traffic::protocol);
-  if (books_closed_) return;
   ++tally_->messages_by_type[type];
   tally_->bytes += sizeof type + payload.size();
   ++summary_.messages_handled;
@@ -83,6 +82,7 @@ void MutexSite::transmit(SiteId to, MessageType type, Writer& draft) {
 
 void MutexSite::request() {
   state_ = State::requesting;
+  awaiting_rivals_ = false;
   visit_.requested = host_->now();
   handled_before_request_ = summary_.messages_handled;
   if (tracer_) tracer_->mark(EventKind::request, visit_.requested);
@@ -162,19 +162,24 @@ void MutexSite::leave(Duration now) {
   // The next site is on its way in by now, so the bookkeeping delays nobody.
   const bool starting = visit_.before.phase == Phase::warming || visit_.entered < generation_settles_at_;
   const bool uncontested = starting && entered_for_free_ && !visit_.handoff && plan_->load.kind == LoadKind::high;
-  if (!uncontested && !books_closed_) {
+  if (!uncontested) {
     ++summary_.counted_entries;
     tally_->handoffs += visit_.handoff ? 1 : 0;
   }
-  if (after.timed && !uncontested && !books_closed_) tally_->time(visit_);
+  if (after.timed && !uncontested && !summary_.cut_short) {
+    ++summary_.timed_entries;
+    tally_->time(visit_);
+  }
   if (after.opens_window) tally_->window_start = now;
 
-  visit_.arrived = books_closed_ ? kNever : after.next_arrival;
+  visit_.arrived = summary_.cut_short ? kNever : after.next_arrival;
   awaiting_rivals_ = uncontested && memory_ == nullptr && baton_.phase == Phase::warming &&
                      summary_.messages_handled == handled_before_request_;
   if (baton_.phase == Phase::over) host_->finish();
   else if (after.next_arrival == kNever) load_->hand_over(*host_);
   else if (!awaiting_rivals_) expect(visit_.arrived);
+  else if (!plan_->faults.faults.empty())
+    host_->set_alarm(std::max(visit_.arrived, plan_->faults.warm_until));  // there may be none
 }
 
 /// Even a request that is due goes through the alarm, so that the messages that have arrived are handled first.
@@ -189,7 +194,7 @@ Pulse MutexSite::pulse() const {
           .waiting_since = state_ == State::requesting ? visit_.requested : kNever,
           .done = state_ == State::crashed ||
                   (state_ == State::idle && visit_.arrived == kNever &&
-                   (plan_->load.kind != LoadKind::low || (books_closed_ && !plan_->faults.faults.empty())))};
+                   (plan_->load.kind != LoadKind::low || (summary_.cut_short && !plan_->faults.faults.empty())))};
 }
 
 void MutexSite::begin_generation(std::uint32_t generation) {
@@ -225,12 +230,12 @@ bool MutexSite::has_had_its_share() const {
   const std::size_t survivors =
       plan_->requesters.size() - std::min(plan_->faults.faults.size(), plan_->requesters.size() - 1);
   const bool asks_again = state_ != State::idle || visit_.arrived != kNever;
-  return plan_->load.kind != LoadKind::high || !asks_again ||
-         summary_.counted_entries * survivors >= plan_->least_entries;
+  if (plan_->load.kind == LoadKind::low || !asks_again) return true;
+  return plan_->load.kind == LoadKind::high && summary_.counted_entries * survivors >= plan_->least_entries;
 }
 
-void MutexSite::close_books() {
-  books_closed_ = true;
+void MutexSite::stop_asking() {
+  summary_.cut_short = true;
   awaiting_rivals_ = false;
   if (state_ == State::idle) expect(kNever);
 }

@@ -43,10 +43,10 @@ class MutexSite final : public SiteProgram, private MutexLink {
   void mark(EventKind kind, std::string label = {});
   void lose_last_message();
   void crash();
-  /// Says whether the site has made its part of the run's least number of entries.
+  /// Says whether the site has served all its arrivals, or at high load its part of the run's least entries.
   [[nodiscard]] bool has_had_its_share() const;
-  /// The site makes no more requests, and counts nothing more.
-  void close_books();
+  /// The site makes no more requests. One that is pending is still counted, but not timed.
+  void stop_asking();
 
  private:
   enum class State : std::uint8_t { idle, requesting, executing, crashed };
@@ -87,7 +87,6 @@ class MutexSite final : public SiteProgram, private MutexLink {
   bool entered_for_free_ = false;
   /// The site has its next request ready, and makes it once it has heard from another.
   bool awaiting_rivals_ = false;
-  bool books_closed_ = false;
   Writer own_messages_;
   Writer own_messages_in_hand_;
 };

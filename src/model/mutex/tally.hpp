@@ -28,9 +28,12 @@ struct SiteSummary {
   std::uint64_t entries = 0;
   /// Leaves out the entries that cost nothing only because nobody else's request had landed yet.
   std::uint64_t counted_entries = 0;
+  std::uint64_t timed_entries = 0;
   std::uint64_t highest_number = 0;
   std::uint64_t messages_handled = 0;
   bool crashed = false;
+  /// It was told to stop asking.
+  bool cut_short = false;
   /// What the site was doing at the end, if it was not idle.
   std::string predicament;
 };
