@@ -58,3 +58,6 @@ expect_each_once() {
   expect "repetitions in $2" "$1" "$(count_in "$2")"
   expect "distinct repetitions in $2" "$1" "$(repetitions_in "$2" | sort -u | wc -l)"
 }
+
+# shellcheck disable=SC2016  # the backticks are Markdown's
+guide_detector() { sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$source_dir/docs/deadlock.md"; }

@@ -15,8 +15,7 @@ expect_error() {
   grep -m1 'error' errors | grep -qF "$2" || fail "the first error does not say '$2': $(cat errors)"
 }
 
-# shellcheck disable=SC2016  # the backticks are Markdown's
-sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$source_dir/docs/deadlock.md" >guide.cpp
+guide_detector >guide.cpp
 compile <guide.cpp || fail "the guide's detector does not compile: $(cat errors)"
 expect_error 's/void on(/void handle(/' 'a message has no handler'
 expect_error 's/on_edges/on_edge/' 'nothing would ever call this detector'

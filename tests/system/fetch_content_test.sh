@@ -1,18 +1,14 @@
 #!/usr/bin/env bash
 # Builds the tutorial against a git URL, with nothing installed.
-set -euo pipefail
-source_folder=$1
-build=$2
 source "$(dirname "$0")/tutorial.sh"
 
 # A repository of its own, so that the test sees the working tree and needs no history.
 git init -q -b main "$scratch/dmebench"
-cp -r "$source_folder"/{CMakeLists.txt,cmake,include,src,bench} "$scratch/dmebench"
+cp -r "$source_dir"/{CMakeLists.txt,cmake,include,src,bench} "$scratch/dmebench"
 git -C "$scratch/dmebench" add .
 git -C "$scratch/dmebench" -c user.name=test -c user.email=test@example.invalid commit -qm snapshot
 
-cd "$scratch"
-cp -r "$source_folder/examples/tutorial" mine
+cp -r "$source_dir/examples/tutorial" mine
 sed -i "s|^find_package.*|include(FetchContent)\n\
 FetchContent_Declare(dmebench GIT_REPOSITORY file://$scratch/dmebench GIT_TAG main)\n\
 FetchContent_MakeAvailable(dmebench)|" mine/CMakeLists.txt
