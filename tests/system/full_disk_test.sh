@@ -23,6 +23,6 @@ expect_exit 2 "${sweep[@]}" --out disk/results.json --resume
 expect_exit 2 "${sweep[@]}" --out disk/results.json --overwrite
 cmp before.json disk/results.json
 
-mount -o remount,size=4m disk
-"${sweep[@]}" --out disk/results.json --resume >/dev/null
-expect_each_once 160 disk/results.json
+cp disk/results.json roomy.json
+"${sweep[@]}" --out roomy.json --resume >/dev/null
+expect_each_once 160 roomy.json

@@ -44,7 +44,7 @@ void Window::begin_run(SiteId sites) {
   crowded_ = topology_->crowded(self, sites);
   let_mpi_yield(crowded_);
   const Contents zeros{};
-  lock(self);
+  share(self);  // not exclusively, since a quicker site may have opened it already
   MPI_Put(zeros.data(), zeros.size(), MPI_INT32_T, topology_->rank_of(self), 0, zeros.size(), MPI_INT32_T, window_);
   unlock(self);
 }
@@ -62,10 +62,10 @@ void Window::unlock(SiteId site) { MPI_Win_unlock(topology_->rank_of(site), wind
 /// Not MPI_Win_lock_all, which could wait for ranks that sit this point out.
 void Window::open_all() {
   open_ = true;
-  for (SiteId site = 0; site < sites_; ++site) {
-    MPI_Win_lock(MPI_LOCK_SHARED, topology_->rank_of(site), MPI_MODE_NOCHECK, window_);
-  }
+  for (SiteId site = 0; site < sites_; ++site) share(site);
 }
+
+void Window::share(SiteId site) { MPI_Win_lock(MPI_LOCK_SHARED, topology_->rank_of(site), 0, window_); }
 
 Window::Word Window::fetch_and(MPI_Op operation, SiteId site, int word, Word value) {
   Word old = 0;

@@ -32,6 +32,7 @@ class Window final : public RemoteMemory {
   void write_protected(Bytes data) override;
 
  private:
+  void share(SiteId site);
   Word fetch_and(MPI_Op operation, SiteId site, int word, Word value);
 
   const Topology* topology_;

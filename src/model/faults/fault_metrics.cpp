@@ -45,7 +45,7 @@ std::string timeline_text(EntryBins timeline, Duration end) {
 }  // namespace
 
 Fencing check_fencing(const FaultLog& log) {
-  std::map<std::uint32_t, Tenure> generations;
+  std::map<std::uint32_t, Tenure, std::greater<>> generations;
   for (const Tenure& tenure : log.tenures) {
     Tenure& all = generations.try_emplace(tenure.generation, Tenure{.first_entry = kNever}).first->second;
     all.entries += tenure.entries;
@@ -56,8 +56,7 @@ Fencing check_fencing(const FaultLog& log) {
   Fencing fencing;
   std::map<std::uint32_t, Duration> superseded_at;
   Duration later_entry = kNever;
-  for (auto each = generations.rbegin(); each != generations.rend(); ++each) {
-    const auto& [generation, all] = *each;
+  for (const auto& [generation, all] : generations) {
     superseded_at[generation] = std::exchange(later_entry, std::min(later_entry, all.first_entry));
     if (all.entries > all.highest_number) {
       fencing.violation = fmt::format("{} entries of generation {} repeated a fencing number",
