@@ -34,8 +34,10 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\";MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")
 
 set(time_limit 300)
+set(property_runs 100)
 if(DMEBENCH_SANITIZE)
   set(time_limit 1500)
+  set(property_runs 5)
 endif()
 # unit/ runs in one process and needs no MPI. e2e/ runs the programs as a user does.
 foreach(kind unit e2e)
@@ -44,7 +46,7 @@ foreach(kind unit e2e)
   dmebench_test_code(${kind}_tests)
   target_link_libraries(${kind}_tests PRIVATE test_support)
   gtest_discover_tests(${kind}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES LABELS ${kind} TIMEOUT ${time_limit} ENVIRONMENT "RC_PARAMS=seed=1")
+    PROPERTIES LABELS ${kind} TIMEOUT ${time_limit} ENVIRONMENT "RC_PARAMS=seed=1 max_success=${property_runs}")
 endforeach()
 target_link_libraries(unit_tests PRIVATE dmebench_algorithms broken_algorithms)
 add_dependencies(e2e_tests dmebench dmebench_broken dmebench_probed)

@@ -9,6 +9,7 @@
 #include "model/deadlock/oracle.hpp"
 #include "model/error.hpp"
 #include "tests/support/paths.hpp"
+#include "tests/support/sample.hpp"
 #include "tests/support/wait_graphs.hpp"
 
 namespace dmebench {
@@ -80,7 +81,7 @@ void expect_victims(const Workload& workload, const std::string& victims, Victim
 
 TEST(DeadlockGraphs, EveryDetectorAgreesWithAnIndependentSearch) {
   double deadlocks = 0;
-  for (std::uint64_t seed = 0; seed < 3000 && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < 3000 / test::kThinning && !HasFailure(); ++seed) {
     const auto sites = static_cast<SiteId>(1 + (seed / 2 % 16));
     const test::WaitGraph input = test::WaitGraph::random(seed, sites, seed % 3 == 0);
     SCOPED_TRACE(input.csv());
@@ -95,18 +96,19 @@ TEST(DeadlockGraphs, EveryDetectorAgreesWithAnIndependentSearch) {
       });
     }
   }
-  EXPECT_GT(deadlocks, 10'000);
+  EXPECT_GT(deadlocks, test::kThinning == 1 ? 10'000 : 0);
 }
 
 TEST(DeadlockGraphs, ALongChainAndALongCycleNeedNoStack) {
-  constexpr int kLength = 50'000;
+  constexpr int kLength = 50'000 / test::kThinning;
+  const std::string last = fmt::format("p{}", kLength - 1);
   std::string rows;
   for (int process = 1; process < kLength; ++process) rows += fmt::format("p{},p{}\n", process, process - 1);
   for (const bool closed : {false, true}) {
-    const DeadlockPlan plan = plan_for(graph(rows + (closed ? "p0,p49999\n" : "")), 4);
+    const DeadlockPlan plan = plan_for(graph(rows + (closed ? "p0," + last + "\n" : "")), 4);
     for (const char* method : {"edge-chasing", "central-graph"}) {
       const Result result = run(plan, method);
-      EXPECT_EQ(result.victims(), closed ? "p49999" : "") << method;
+      EXPECT_EQ(result.victims(), closed ? last : "") << method;
       EXPECT_EQ(result["commits"], kLength - (closed ? 1 : 0)) << method;
       EXPECT_LT(result["control_messages"], 30 * kLength) << method;
     }

@@ -4,6 +4,7 @@
 #include "model/faults/planting.hpp"
 #include "model/mutex/catalogue.hpp"
 #include "model/text.hpp"
+#include "tests/support/sample.hpp"
 #include "tests/support/simulated.hpp"
 
 namespace dmebench::test {
@@ -140,11 +141,7 @@ MutexPlan random_faults(const MutexInfo& algorithm, std::uint64_t seed) {
 class Recovering : public testing::TestWithParam<const char*> {};
 
 TEST_P(Recovering, ServesEveryLiveSiteInTenThousandRandomRuns) {
-#ifdef DMEBENCH_SANITIZED
-  constexpr std::uint64_t kRuns = 200;
-#else
-  constexpr std::uint64_t kRuns = 10'000;
-#endif
+  constexpr std::uint64_t kRuns = 10'000 / kThinning;
   const MutexInfo& algorithm = find_mutex(GetParam());
   for (std::uint64_t seed = 0; seed < kRuns; ++seed) {
     const MutexPlan plan = random_faults(algorithm, seed);
