@@ -105,7 +105,7 @@ TEST(DeadlockGraphs, ALongChainAndALongCycleNeedNoStack) {
   std::string rows;
   for (int process = 1; process < kLength; ++process) rows += fmt::format("p{},p{}\n", process, process - 1);
   for (const bool closed : {false, true}) {
-    const DeadlockPlan plan = plan_for(graph(rows + (closed ? "p0," + last + "\n" : "")), 4);
+    const DeadlockPlan plan = plan_for(graph(rows + (closed ? fmt::format("p0,{}\n", last) : "")), 4);
     for (const char* method : {"edge-chasing", "central-graph"}) {
       const Result result = run(plan, method);
       EXPECT_EQ(result.victims(), closed ? last : "") << method;
