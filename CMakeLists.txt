@@ -4,6 +4,7 @@ project(dmebench VERSION 1.0.0 LANGUAGES CXX
 
 option(DMEBENCH_TESTS "Build the tests" OFF)
 option(DMEBENCH_WERROR "Treat warnings as errors" OFF)
+option(DMEBENCH_UNITY "Compile each folder as one unit, which halves a clean build" ON)
 option(DMEBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

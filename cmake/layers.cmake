@@ -29,6 +29,17 @@ function(dmebench_embed_assets target folder)
   endforeach()
 endfunction()
 
+# Compiles the sources of each folder as one unit, since most of a build goes on the library templates that they share.
+function(dmebench_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DMEBENCH_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 # Makes dmebench_`name` from every source under `folder`. The build fails if one of them includes a header of
 # a layer that USES does not list.
 function(dmebench_layer name folder kind)
@@ -41,6 +52,9 @@ function(dmebench_layer name folder kind)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
   dmebench_strict(${target})
   dmebench_embed_assets(${target} "${root}")
+  if(kind STREQUAL STATIC)  # an algorithm's author need not know what names the others use
+    dmebench_unite(${target})
+  endif()
   target_link_libraries(${target} PUBLIC dmebench_api)
   target_include_directories(${target} PRIVATE
     "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")

@@ -17,7 +17,7 @@
 namespace dmebench {
 namespace {
 
-constexpr std::string_view kRow = "{:<28} {:>5} {:>12} {:>8}  {:<15} {}\n";
+constexpr std::string_view kMutexRow = "{:<28} {:>5} {:>12} {:>8}  {:<15} {}\n";
 
 std::string title_of(const MutexInfo& algorithm) {
   return algorithm.name + (algorithm.flaw.empty() ? "" : " (flawed)");
@@ -27,7 +27,7 @@ void print_row(const MutexCheck& check, const MutexFindings& findings) {
   const SearchResult& result = findings.search;
   const std::optional<bool> ordered = findings.timestamp_order;
   const std::string why = result.verdict == Verdict::incomplete ? ": " + result.reason : "";
-  fmt::print(kRow, title_of(*check.algorithm), check.setup.sites, result.states,
+  fmt::print(kMutexRow, title_of(*check.algorithm), check.setup.sites, result.states,
              fmt::format("{:.2f}", result.cpu_seconds), ordered ? (*ordered ? "yes" : "no") : "-",
              (result.verdict == Verdict::failed ? "error" : describe(result.verdict)) + why);
   std::fflush(stdout);
@@ -90,7 +90,7 @@ class CheckCommand final : public Command {
     catch_interrupts();
     fmt::print("Requests by each site: up to {}. Channels: {}.{}\n\n", std::ranges::max(checks.front().entries),
                reorder_ ? "any order" : "FIFO", crashes() > 0 ? fmt::format(" Crashes: up to {}.", crashes()) : "");
-    fmt::print(kRow, "algorithm", "sites", "states", "cpu_s", "timestamp order", "result");
+    fmt::print(kMutexRow, "algorithm", "sites", "states", "cpu_s", "timestamp order", "result");
     std::string failures;
     std::string scenario;
     bool incomplete = false;

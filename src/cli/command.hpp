@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace dmebench {
 
@@ -21,6 +22,11 @@ struct Option {
   std::string help;
   /// A value, a flag, or a value that may be given many times.
   std::variant<OptionText*, bool*, std::vector<std::string>*> target;
+
+  [[nodiscard]] std::string long_name() const { return split(names.substr(names.find("--"))).front(); }
+  [[nodiscard]] bool is_given() const {
+    return std::visit([]<class Value>(const Value* value) { return *value != Value{}; }, target);
+  }
 };
 
 struct CommandHelp {

@@ -12,7 +12,7 @@
 namespace dmebench {
 namespace {
 
-constexpr std::string_view kRow = "{:<28} {:<15} {:>5} {:>9} {:>7}  {:<9} {:<8} {}\n";
+constexpr std::string_view kDetectorRow = "{:<28} {:<15} {:>5} {:>9} {:>7}  {:<9} {:<8} {}\n";
 
 std::vector<DeadlockCheck> plan_checks(const std::string& names, SiteId sites, const DeadlockOptions& options) {
   const std::vector<const DeadlockInfo*> methods = named_deadlock_methods(names);
@@ -47,7 +47,7 @@ void print_row(const DeadlockCheck& check, const DeadlockFindings& findings) {
   if (result.verdict == Verdict::incomplete) verdict += ": " + result.reason;
   else if (result.verdict == Verdict::failed) verdict = "error";
   else if (result.verdict == Verdict::deadlock || result.verdict == Verdict::stuck) verdict = "missed";
-  fmt::print(kRow, check.plan.method->name, check.name, check.plan.sites(), result.states,
+  fmt::print(kDetectorRow, check.plan.method->name, check.name, check.plan.sites(), result.states,
              fmt::format("{:.2f}", result.cpu_seconds), possible(findings.deadlock_possible),
              check.plan.method->detects() ? possible(findings.phantom_possible) : "-", verdict);
   std::fflush(stdout);
@@ -78,7 +78,7 @@ Exit check_deadlock_methods(const std::string& names, const std::vector<SiteId>&
   std::vector<DeadlockCheck> checks;
   for (const SiteId sites : sizes) std::ranges::move(plan_checks(names, sites, options), std::back_inserter(checks));
   catch_interrupts();
-  fmt::print(kRow, "algorithm", "case", "sites", "states", "cpu_s", "deadlock", "phantom", "result");
+  fmt::print(kDetectorRow, "algorithm", "case", "sites", "states", "cpu_s", "deadlock", "phantom", "result");
   std::string stories;
   bool failed = false;
   bool incomplete = false;

@@ -28,6 +28,18 @@ bool runs_sweeps(Command& command) {
   return std::ranges::any_of(command.options(), [](const Option& option) { return option.names == "--resume"; });
 }
 
+/// A complaint about an option starts with its name, and gains the line of the sweep file that set it.
+Exit run_citing_origins(Command& command, const OptionOrigins& origins) {
+  try {
+    return command.run();
+  } catch (const InputError& error) {
+    const std::string complaint = error.what();
+    const auto origin = origins.find(complaint.substr(0, complaint.find_first_of(": ")));
+    if (origin == origins.end()) throw;
+    throw InputError("{}: {}", origin->second, complaint);
+  }
+}
+
 Exit dispatch(int argc, char** argv) {
   CLI::App app("Benchmarks distributed mutual exclusion and deadlock algorithms over real MPI.", "dmebench");
   app.set_version_flag("--version", fmt::format("dmebench {} ({})", program_version(), source_commit()));
@@ -56,8 +68,8 @@ Exit dispatch(int argc, char** argv) {
   for (const auto& command : commands) {
     const std::string name = command->help().name;
     if (!app.got_subcommand(name)) continue;
-    if (sweep_file) apply_sweep_file(*sweep_file, name, sweep_commands, command->options());
-    return command->run();
+    if (!sweep_file) return command->run();
+    return run_citing_origins(*command, apply_sweep_file(*sweep_file, name, sweep_commands, command->options()));
   }
   throw InputError("name a command; `dmebench --help` lists them");
 }

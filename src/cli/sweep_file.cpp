@@ -33,12 +33,13 @@ class SweepFile {
     try {
       root_ = toml::parse(read_text_file(path_));
     } catch (const toml::parse_error& error) {
-      throw InputError("{}: {}; write lines such as hold = \"20us\", with words and durations in quotes",
-                       where(error.source()), error.description());
+      throw InputError(
+          "{}: {}; write lines such as hold = \"20us\", with words and durations in quotes, and # before a title",
+          where(error.source()), error.description());
     }
   }
 
-  void apply(const std::string& command, const std::vector<std::string>& commands) const {
+  [[nodiscard]] OptionOrigins apply(const std::string& command, const std::vector<std::string>& commands) const {
     if (root_.empty()) throw InputError("{}: the sweep file is empty", path_.string());
     const toml::table* own = nullptr;
     for (const auto& [key, node] : root_) {
@@ -51,7 +52,12 @@ class SweepFile {
     if (own != nullptr) {
       for (const auto& [option, node] : values_of(*own)) values[option] = node;
     }
-    for (const auto& [option, node] : values) fill(*option, *node);
+    OptionOrigins origins;
+    for (const auto& [option, node] : values) {
+      if (!option->is_given()) origins[option->long_name()] = where(node->source());
+      fill(*option, *node);
+    }
+    return origins;
   }
 
  private:
@@ -86,7 +92,7 @@ class SweepFile {
   }
 
   [[nodiscard]] std::string word_of(const Option& option, const toml::node& node) const {
-    if (const auto text = node.value_exact<std::string>()) return beside_the_file(option, *text);
+    if (const auto text = node.value_exact<std::string>()) return beside_the_file(option, std::string(trim(*text)));
     if (const auto whole = node.value_exact<std::int64_t>()) return std::to_string(*whole);
     if (const auto real = node.value_exact<double>()) return fmt::format("{}", *real);
     throw InputError("{}: {} takes text in quotes, a number or a list of them", where(node.source()), option.names);
@@ -118,9 +124,9 @@ class SweepFile {
 
 }  // namespace
 
-void apply_sweep_file(const fs::path& path, const std::string& command, const std::vector<std::string>& commands,
-                      std::span<const Option> options) {
-  SweepFile(path, options).apply(command, commands);
+OptionOrigins apply_sweep_file(const fs::path& path, const std::string& command,
+                               const std::vector<std::string>& commands, std::span<const Option> options) {
+  return SweepFile(path, options).apply(command, commands);
 }
 
 }  // namespace dmebench

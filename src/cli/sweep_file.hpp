@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 
@@ -8,9 +9,12 @@
 
 namespace dmebench {
 
+/// "file:line" by option, such as "--hold".
+using OptionOrigins = std::map<std::string, std::string>;
+
 /// Fills the options that the command line left unset from a TOML file, whose keys are their long names. Keys in a
 /// table named after a command are for that command alone, and win over those above. An InputError gives the line.
-void apply_sweep_file(const std::filesystem::path& path, const std::string& command,
-                      const std::vector<std::string>& commands, std::span<const Option> options);
+OptionOrigins apply_sweep_file(const std::filesystem::path& path, const std::string& command,
+                               const std::vector<std::string>& commands, std::span<const Option> options);
 
 }  // namespace dmebench

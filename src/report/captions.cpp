@@ -89,6 +89,18 @@ void note_failures(const Section& section, const Rows& rows, Notes& notes) {
   }
 }
 
+/// A median of none must not pass for a detector that never gives one.
+void note_rare_phantoms(const Section& section, const Rows& rows, Notes& notes) {
+  for (const Row* row : rows) {
+    if (row->value("phantom") != 0) continue;
+    const auto runs = std::ranges::count_if(row->values("phantom"), [](double phantoms) { return phantoms > 0; });
+    if (runs == 0) continue;
+    notes.push_back(fmt::format("{}, N = {}, {}: phantoms in {} of {}, though the median is 0.", row->point.algorithm,
+                                row->point.sites, workload_text(section, row->point.workload), runs,
+                                row->samples.size()));
+  }
+}
+
 }  // namespace
 
 std::string settings_text(const Settings& settings) {
@@ -139,7 +151,6 @@ std::vector<std::string> ranking_notes(const Section& section) {
   if (std::ranges::any_of(rows, &Row::reenters)) {
     notes.emplace_back("† gets throughput by re-entering at one site: under 80% of its entries are hand-offs.");
   }
-
   return notes;
 }
 
@@ -163,6 +174,7 @@ std::vector<std::string> section_notes(const Section& section) {
   note_method(section, rows, notes);
   note_machine(rows, notes);
   note_failures(section, rows, notes);
+  note_rare_phantoms(section, rows, notes);
   return notes;
 }
 

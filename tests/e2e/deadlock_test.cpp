@@ -15,7 +15,7 @@ using ::testing::Not;
 
 std::string example(const std::string& name) { return test::quoted(source_path("jobs/examples/" + name)); }
 
-std::vector<CsvRow> rows_of(const std::string& arguments) {
+std::vector<CsvRow> deadlock_rows(const std::string& arguments) {
   const Finished run = run_dmebench("deadlock --format csv --repetitions 1 " + arguments);
   EXPECT_EQ(run.status, 0) << run.err << run.out;
   return run.rows();
@@ -28,8 +28,8 @@ TEST(DeadlockOnRanks, RandomGraphsAgreeWithAnIndependentSearch) {
        {std::tuple("3,7", true, false), {"3,16", false, false}, {"3,5", false, true}}) {
     WaitGraph graph;
     while (graph.edges.size() < 8 || graph.fault_in("", or_model).empty()) graph = WaitGraph::random(++seed, 3, single);
-    const std::vector<CsvRow> rows = rows_of("--graph " + test::quoted(scratch.write("graph.csv", graph.csv())) +
-                                             " -n " + sites + (or_model ? " --model or" : ""));
+    const std::vector<CsvRow> rows = deadlock_rows("--graph " + test::quoted(scratch.write("graph.csv", graph.csv())) +
+                                                   " -n " + sites + (or_model ? " --model or" : ""));
     EXPECT_EQ(rows.size(), or_model ? 4 : single ? 16 : 14);
     for (const CsvRow& row : rows) {
       EXPECT_EQ(graph.fault_in(row.at("victims"), or_model), "") << row.at("algorithm") << '\n' << graph.csv();
@@ -41,7 +41,7 @@ TEST(DeadlockOnRanks, EveryTransactionCommitsUnderContention) {
   for (const auto& [options, methods] : {std::pair("--resources 16", 13),
                                          {"--resources 12 --batch 1 --shared 0", 14},
                                          {"--workload messages --size 3", 3}}) {
-    const std::vector<CsvRow> rows = rows_of(std::string("-n 4 --transactions 4 --jitter 20us ") + options);
+    const std::vector<CsvRow> rows = deadlock_rows(std::string("-n 4 --transactions 4 --jitter 20us ") + options);
     EXPECT_EQ(rows.size(), methods);
     for (const CsvRow& row : rows) {
       EXPECT_EQ(number(row, "commits"), 32) << row.at("algorithm");
@@ -51,16 +51,16 @@ TEST(DeadlockOnRanks, EveryTransactionCommitsUnderContention) {
 }
 
 TEST(DeadlockOnRanks, AScheduleAndARingCostOneVictim) {
-  const std::vector<CsvRow> schedule = rows_of("--schedule " + example("hand-over.csv"));
+  const std::vector<CsvRow> schedule = deadlock_rows("--schedule " + example("hand-over.csv"));
   EXPECT_EQ(schedule.size(), 8);
   for (const CsvRow& row : schedule) EXPECT_EQ(row.at("victims"), "C") << row.at("algorithm");
-  const std::vector<CsvRow> ring = rows_of("--workload ring -n 5 -a detectors");
+  const std::vector<CsvRow> ring = deadlock_rows("--workload ring -n 5 -a detectors");
   EXPECT_EQ(ring.size(), 8);
   for (const CsvRow& row : ring) EXPECT_EQ(number(row, "aborts"), 1) << row.at("algorithm");
 }
 
 TEST(DeadlockOnRanks, AShortPeriodLeavesOtherRanksTheirTurn) {
-  const std::vector<CsvRow> rows = rows_of("--workload ring -n 5 -a menasce-muntz --detect-every 10us");
+  const std::vector<CsvRow> rows = deadlock_rows("--workload ring -n 5 -a menasce-muntz --detect-every 10us");
   ASSERT_EQ(rows.size(), 1);
   EXPECT_EQ(number(rows.front(), "commits"), 5);
 }
@@ -76,7 +76,7 @@ TEST(DeadlockOnRanks, AMissedDeadlockFailsAndTheSweepGoesOn) {
 
 TEST(DeadlockCommand, OnlyCentralGraphFallsForThePhantom) {
   const std::vector<CsvRow> rows =
-      rows_of("--engine sim -n 4 --schedule " + example("phantom.csv") + " --rtt " + example("phantom-rtt.csv"));
+      deadlock_rows("--engine sim -n 4 --schedule " + example("phantom.csv") + " --rtt " + example("phantom-rtt.csv"));
   EXPECT_EQ(rows.size(), 8);
   for (const CsvRow& row : rows) {
     const bool falls = row.at("algorithm") == "central-graph";

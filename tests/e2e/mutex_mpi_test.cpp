@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::vector<CsvRow> rows_of(const std::string& options) {
+std::vector<CsvRow> mutex_rows(const std::string& options) {
   const Finished run = run_dmebench("mutex --format csv --repetitions 1 " + options);
   EXPECT_EQ(run.status, 0) << run.err;
   EXPECT_FALSE(run.rows().empty());
@@ -20,7 +20,8 @@ std::vector<CsvRow> rows_of(const std::string& options) {
 
 TEST(MutexOnRanks, CountsAreExact) {
   const std::map<double, double> quorum_size{{3, 2}, {7, 3}, {16, 5}};
-  const auto rows = rows_of("-n 3,7,16 -a lamport,ricart-agrawala,centralized,maekawa --requesters 1-15 --entries 20");
+  const auto rows =
+      mutex_rows("-n 3,7,16 -a lamport,ricart-agrawala,centralized,maekawa --requesters 1-15 --entries 20");
   EXPECT_EQ(rows.size(), 24);
   for (const CsvRow& row : rows) {
     const double sites = number(row, "sites");
@@ -35,14 +36,14 @@ TEST(MutexOnRanks, CountsAreExact) {
 }
 
 TEST(MutexOnRanks, SuzukiKasamiCostsNForEachHandOffInAShortRun) {
-  for (const CsvRow& row : rows_of("-a suzuki-kasami -n 3,7,16 --latency 1ms --entries 10")) {
+  for (const CsvRow& row : mutex_rows("-a suzuki-kasami -n 3,7,16 --latency 1ms --entries 10")) {
     EXPECT_NEAR(number(row, "messages_per_cs"), number(row, "sites") * number(row, "handoff_share"), 1e-3);
   }
 }
 
 TEST(MutexOnRanks, SyncTakesOneHopOrTwoThroughACoordinator) {
-  for (const CsvRow& row : rows_of("-a ricart-agrawala,suzuki-kasami,centralized -n 8 --requesters 1-7 --load high "
-                                   "--latency 1ms --jitter 200us --hold 2ms")) {
+  for (const CsvRow& row : mutex_rows("-a ricart-agrawala,suzuki-kasami,centralized -n 8 --requesters 1-7 --load high "
+                                      "--latency 1ms --jitter 200us --hold 2ms")) {
     const double hops = row.at("algorithm") == "centralized" ? 2 : 1;
     EXPECT_EQ(number(row, "sync_hops"), hops);
     EXPECT_GE(number(row, "sync_delay_us"), hops * 1000) << "no message may land early";
@@ -50,7 +51,7 @@ TEST(MutexOnRanks, SyncTakesOneHopOrTwoThroughACoordinator) {
 }
 
 TEST(MutexOnRanks, EveryAlgorithmRunsUnderEveryLoadFromOneSite) {
-  const auto rows = rows_of("-a all,recovering,one-sided -n 1,2,5 --load low,high,5000/s --entries 15");
+  const auto rows = mutex_rows("-a all,recovering,one-sided -n 1,2,5 --load low,high,5000/s --entries 15");
   EXPECT_EQ(rows.size(), 19 * 9);
   for (const CsvRow& row : rows) {
     EXPECT_EQ(row.at("status"), "ok") << row.at("algorithm");
@@ -61,7 +62,7 @@ TEST(MutexOnRanks, EveryAlgorithmRunsUnderEveryLoadFromOneSite) {
 TEST(MutexOnRanks, LowLoadCountsAreTheSimulators) {
   const auto counts = [](const std::string& engine) {
     std::map<std::string, std::string> by_algorithm;
-    for (const CsvRow& row : rows_of("-n 6 --load low --entries 40 --seed 7 --engine " + engine)) {
+    for (const CsvRow& row : mutex_rows("-n 6 --load low --entries 40 --seed 7 --engine " + engine)) {
       if (row.at("algorithm") != "token-ring") by_algorithm[row.at("algorithm")] = row.at("messages_per_cs");
     }
     return by_algorithm;
@@ -124,7 +125,7 @@ TEST(MutexOnRanks, TheProtectedCounterCatchesAOneSidedLockThatDoesNotLock) {
 
 TEST(MutexOnRanks, RecoveringFormsSurviveEachFault) {
   for (const char* fault : {"crash-holder", "crash-idle", "crash:0", "lose-token", "pause-holder:900ms"}) {
-    for (const CsvRow& row : rows_of(std::string("-a recovering -n 8 --hold 200us --fault ") + fault)) {
+    for (const CsvRow& row : mutex_rows(std::string("-a recovering -n 8 --hold 200us --fault ") + fault)) {
       SCOPED_TRACE(row.at("algorithm") + ' ' + fault);
       EXPECT_EQ(row.at("status"), "ok");
       EXPECT_GT(number(row, "recovery_messages"), 0);

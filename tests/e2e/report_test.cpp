@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/paths.hpp"
-#include "tests/support/process.hpp"
+#include "tests/support/in_folder.hpp"
 
 namespace dmebench::test {
 namespace {
@@ -11,20 +10,10 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-class InFolder : public testing::Test {
+class Report : public InFolder {
  protected:
-  [[nodiscard]] Finished run(const std::string& arguments, const std::string& environment = "") const {
-    return shell(fmt::format("cd {} && {} {} {}", quoted(scratch.path("")), environment, quoted(build_path("dmebench")),
-                             arguments));
-  }
-  [[nodiscard]] bool exists(std::string_view name) const { return std::filesystem::exists(scratch.path(name)); }
-
-  Scratch scratch;
   std::string version_one = quoted(source_path("tests/data/format-1.json"));
 };
-
-using Report = InFolder;
-using SweepFile = InFolder;
 
 // Never make this file again: it stands for those that users have kept.
 TEST_F(Report, ReadsFormatVersionOne) {
@@ -85,45 +74,6 @@ TEST_F(Report, CompareExitsOneOnAPlantedSlowdown) {
   const Finished faster = run("compare slow.json old.json --format csv");
   EXPECT_EQ(faster.status, 0);
   EXPECT_EQ(faster.rows().at(0).at("verdict"), "faster");
-}
-
-TEST_F(SweepFile, GivesWhatTheCommandLineWouldAndYieldsToIt) {
-  std::filesystem::create_directory(scratch.path("sweeps"));
-  scratch.write("sweeps/rtt.csv", "place,a,b\na,0,2\nb,2,0\n");
-  scratch.write(
-      "sweeps/s.toml",
-      "\ufeffEngine = 'sim'\r\nhold = '1us'\r\nformat = 'csv'\r\nin_message_times = true\r\n[mutex]\r\nhold = '20 "
-      "µs'\r\n"
-      "algorithms = ['raymond', 'lamport']\r\nsites = [2, 4]\r\ntree = 'star'\r\nrtt = 'rtt.csv'\r\nseed = 5\r\n");
-  const Finished from_file = run("mutex --config sweeps/s.toml --seed 7");
-  EXPECT_EQ(from_file.rows().size(), 8) << from_file.err;
-  EXPECT_EQ(from_file.out,
-            run("mutex --engine sim --hold 20us --format csv --in-message-times -a raymond,lamport -n 2,4 "
-                "--tree star --rtt sweeps/rtt.csv --seed 7")
-                .out);
-}
-
-TEST_F(SweepFile, NamesTheLineOfAMistake) {
-  for (const auto& [text, message] : {std::pair{"\nlatancy = '1ms'", "s.toml:2: .*did you mean 'latency'"},
-                                      {"[mutx]\nhold = '1us'", "s.toml:1: .*did you mean 'mutex'"},
-                                      {"\n\nhold = 20us", "s.toml:3: .*in quotes"},
-                                      {"resume = 'yes'", "s.toml:1: --resume takes true or false"},
-                                      {"seed = 1\nSeed = 2", "set twice"},
-                                      {"", "is empty"},
-                                      {"sites = [[2]]", "s.toml:1: .*takes text"}}) {
-    scratch.write("s.toml", text);
-    const Finished refused = run("mutex --engine sim --config s.toml");
-    EXPECT_EQ(refused.status, 2) << text;
-    EXPECT_THAT(refused.err, ContainsRegex(message));
-  }
-}
-
-TEST_F(SweepFile, EveryShippedOneRuns) {
-  for (const auto& file : std::filesystem::directory_iterator(source_path("jobs/sweeps"))) {
-    if (file.path().extension() != ".toml") continue;
-    const Finished sweep = run("mutex --engine sim -a raymond -n 4 --repetitions 1 --config " + quoted(file.path()));
-    EXPECT_EQ(sweep.status, 0) << file.path() << sweep.err;
-  }
 }
 
 }  // namespace

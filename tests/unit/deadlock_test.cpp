@@ -1,4 +1,4 @@
-// Deadlock methods and their oracle, in the simulator.
+// Every deadlock method, in the simulator.
 #include <gmock/gmock.h>
 
 #include "engines/sim/simulation.hpp"
@@ -6,46 +6,18 @@
 #include "model/deadlock/catalogue.hpp"
 #include "model/deadlock/deadlock_experiment.hpp"
 #include "model/deadlock/deadlock_site.hpp"
-#include "model/deadlock/oracle.hpp"
 #include "model/error.hpp"
+#include "tests/support/deadlock_runs.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/sample.hpp"
 #include "tests/support/wait_graphs.hpp"
 
-namespace dmebench {
+namespace dmebench::test {
 namespace {
 
 using namespace std::chrono_literals;
 using ::testing::HasSubstr;
 using Kind = LogEntry::Kind;
-constexpr std::array kModels{WaitModel::all, WaitModel::any};
-
-DeadlockPlan plan_for(Workload workload, SiteId sites, std::uint64_t seed = 1) {
-  const bool restarts = !workload.from_file();
-  return {.deployment = std::make_shared<Deployment>(std::make_shared<Workload>(std::move(workload)), sites),
-          .restarts = restarts,
-          .network = {.latency = 10us, .jitter = seed % 2 == 0 ? 200us : 0us},
-          .detect_every = 200us,
-          .seed = seed};
-}
-DeadlockPlan built_in(const WorkloadShape& shape, SiteId sites, std::uint64_t seed = 1) {
-  return plan_for(make_workload(shape, sites), sites, seed);
-}
-Workload graph(const std::string& rows, WaitModel model = WaitModel::all) {
-  return read_graph(Table("graph", "waiter,holder\n" + rows), model);
-}
-Workload schedule(const std::string& rows, WaitModel model = WaitModel::all) {
-  return read_schedule(Table("schedule", "process,action,resource\n" + rows), model);
-}
-
-struct Result : Measurement {
-  double operator[](const std::string& figure) const { return figures.contains(figure) ? figures.at(figure) : 0; }
-  [[nodiscard]] const std::string& victims() const { return texts.at("victims"); }
-};
-Result run(DeadlockPlan plan, std::string_view method) {
-  plan.method = find_deadlock_method(method);
-  return {simulate(std::make_unique<DeadlockExperiment>(std::move(plan)))->measurement};
-}
 
 /// Runs every sound method that fits, and expects each to finish.
 void for_each_method(const DeadlockPlan& plan, auto expect) {
@@ -81,9 +53,9 @@ void expect_victims(const Workload& workload, const std::string& victims, Victim
 
 TEST(DeadlockGraphs, EveryDetectorAgreesWithAnIndependentSearch) {
   double deadlocks = 0;
-  for (std::uint64_t seed = 0; seed < 3000 / test::kThinning && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < 3000 / kThinning && !HasFailure(); ++seed) {
     const auto sites = static_cast<SiteId>(1 + (seed / 2 % 16));
-    const test::WaitGraph input = test::WaitGraph::random(seed, sites, seed % 3 == 0);
+    const WaitGraph input = WaitGraph::random(seed, sites, seed % 3 == 0);
     SCOPED_TRACE(input.csv());
     for (const WaitModel model : kModels) {
       DeadlockPlan plan = plan_for(read_graph(Table("random", input.csv()), model), sites, seed);
@@ -96,11 +68,11 @@ TEST(DeadlockGraphs, EveryDetectorAgreesWithAnIndependentSearch) {
       });
     }
   }
-  EXPECT_GT(deadlocks, test::kThinning == 1 ? 10'000 : 0);
+  EXPECT_GT(deadlocks, kThinning == 1 ? 10'000 : 0);
 }
 
 TEST(DeadlockGraphs, ALongChainAndALongCycleNeedNoStack) {
-  constexpr int kLength = 50'000 / test::kThinning;
+  constexpr int kLength = 50'000 / kThinning;
   const std::string last = fmt::format("p{}", kLength - 1);
   std::string rows;
   for (int process = 1; process < kLength; ++process) rows += fmt::format("p{},p{}\n", process, process - 1);
@@ -158,12 +130,12 @@ TEST(DeadlockExamples, PhilosophersLoseExactlyOne) {
 TEST(DeadlockExamples, AWaiterBehindACycleIsSpared) {
   for (const WaitModel model : kModels) {
     expect_victims(graph("P11,P21\nP32,P21\nP32,P33\n", model), "");
-    expect_victims(read_graph(Table(test::source_path("jobs/examples/behind-a-cycle.csv")), model), "P21");
+    expect_victims(read_graph(Table(source_path("jobs/examples/behind-a-cycle.csv")), model), "P21");
   }
 }
 
 TEST(DeadlockExamples, OnlyAKnotIsAnOrDeadlock) {
-  expect_victims(read_graph(Table(test::source_path("jobs/examples/knot.csv")), WaitModel::any), "d");
+  expect_victims(read_graph(Table(source_path("jobs/examples/knot.csv")), WaitModel::any), "d");
 }
 
 TEST(DeadlockShapes, DetectionThatStartsOutsideTheCycleEnds) {
@@ -181,7 +153,7 @@ TEST(DeadlockShapes, OneSitesReportDoesNotOverwriteAnothers) {
 
 TEST(DeadlockShapes, EdgesMoveWhenALockChangesHands) {
   for (const WaitModel model : kModels) {
-    expect_victims(read_schedule(Table(test::source_path("jobs/examples/hand-over.csv")), model), "C");
+    expect_victims(read_schedule(Table(source_path("jobs/examples/hand-over.csv")), model), "C");
   }
 }
 
@@ -268,95 +240,6 @@ TEST(DeadlockShapes, AWoundedHoldersLocksMoveOnlyAfterItStops) {
   EXPECT_GT(taken_from_the_wounded, 10);
 }
 
-auto between(double least, double most) { return ::testing::AllOf(::testing::Ge(least), ::testing::Le(most)); }
-
-TEST(DeadlockCosts, RingsMeetTheKnownBounds) {
-  for (const SiteId sites : {2, 3, 4, 6, 9, 16}) {
-    SCOPED_TRACE(sites);
-    const double n = sites;
-    DeadlockPlan ring = built_in({.kind = WorkloadKind::ring}, sites);
-    ring.detect_every = 1s;  // so that the run ends within the period in which the cycle is found
-    // At most n rounds over n edges. The first edge of each starts at its holder's site, and is free.
-    EXPECT_THAT(run(ring, "edge-chasing")["control_messages.Probe"], between(n * (n - 1), n * n));
-    EXPECT_EQ(run(ring, "edge-chasing")["control_messages.Confirm"], n);
-    EXPECT_EQ(run(ring, "ho-ramamoorthy-one-phase")["control_messages"], (2 * (n - 1)) + 1);  // and the notice
-    EXPECT_EQ(run(ring, "ho-ramamoorthy-two-phase")["control_messages"], (4 * (n - 1)) + 1);
-    EXPECT_EQ(run(ring, "ho-ramamoorthy-hierarchical")["control_messages"], (2 * (n - 1)) + 1);
-    // Each edge comes and goes, and the restarted victim may wait once more.
-    EXPECT_THAT(run(ring, "central-graph")["control_messages.Report"], between(2 * (n - 1), 2 * n));
-    EXPECT_LE(run(ring, "menasce-muntz")["control_messages.Update"], n * std::ceil(std::log2(n)));
-    EXPECT_EQ(run(ring, "path-pushing")["control_messages.Push"], n - 1);
-    // Beyond the transmits, each member reads its holder's label before and after that one blocks.
-    EXPECT_LE(run(ring, "mitchell-merritt")["control_messages.Transmit"], (n * (n - 1) / 2) + (2 * n));
-
-    std::string rows = fmt::format("p0,p1\np1,p{}\n", sites - 1 == 1 ? 0 : sites - 1);
-    for (SiteId process = 2; process < sites; ++process)
-      rows += fmt::format("p{},p{}\n", process, process == 2 ? 0 : process - 1);
-    EXPECT_THAT(run(plan_for(graph(rows), sites), "path-pushing")["control_messages.Push"],
-                between(n - 1, n * (n - 1) / 2));
-
-    const DeadlockPlan any = built_in({.kind = WorkloadKind::ring, .model = WaitModel::any}, sites);
-    const Result diffusion = run(any, "diffusion");
-    EXPECT_EQ(diffusion["control_messages.Reply"], n * n);
-    EXPECT_LE(diffusion["control_messages"], (n + 1) * 2 * n);  // the victim initiates again
-    EXPECT_LE(run(any, "bracha-toueg")["control_messages"], (n + 1) * 4 * n);
-  }
-}
-
-TEST(DeadlockCosts, DetectionIsTimedFromTheClosingOfTheCycle) {
-  const DeadlockPlan ring = built_in({.kind = WorkloadKind::ring}, 5);
-  EXPECT_DOUBLE_EQ(run(ring, "central-graph")["detection_us"], 20);  // a report and a notice
-  EXPECT_DOUBLE_EQ(run(ring, "edge-chasing")["detection_us"], 90);   // four hops of a probe, five to confirm
-}
-
-TEST(DeadlockOracle, CatchesADetectorThatLies) {
-  const Result result = run(plan_for(graph("a,b\nb,c\n"), 3), "broken-liar");
-  EXPECT_GE(result["phantom"], 1);
-  EXPECT_EQ(result["deadlocks"], 0);
-  EXPECT_GT(run(built_in({.resources = 12}, 4), "broken-liar")["phantom"], 10);
-  EXPECT_THAT(run(plan_for(graph("a,b\n"), 2), "broken-preempting").detail, HasSubstr("must call abort()"));
-}
-
-TEST(DeadlockOracle, CatchesADetectorThatStaysSilent) {
-  for (const WaitModel model : kModels) {
-    const Result result = run(plan_for(graph("a,b\nb,a\nc,d\nd,c\ne,a\n", model), 2), "broken-silent");
-    EXPECT_EQ(result.status, Status::missed);
-    EXPECT_EQ(result["missed"], 2);
-  }
-  EXPECT_EQ(run(built_in({.resources = 12}, 4), "broken-silent").status, Status::missed);
-}
-
-TEST(DeadlockOracle, TellsStaleFromTrueAndACycleFromAKnot) {
-  const Result greedy = run(plan_for(graph("a,b\nb,c\nc,a\n"), 1), "broken-greedy");
-  EXPECT_EQ(greedy["deadlocks"], 1);
-  EXPECT_EQ(greedy["stale"], 2);
-  EXPECT_EQ(greedy["phantom"], 0);
-  const Result open_cycle = run(plan_for(graph("a,b\nb,a\nb,c\n", WaitModel::any), 1), "broken-greedy");
-  EXPECT_EQ(open_cycle["deadlocks"], 0);
-  EXPECT_EQ(open_cycle["phantom"], 2);
-}
-
-TEST(DeadlockOracle, CallsATimeoutTrueOrNeedless) {
-  DeadlockPlan plan = plan_for(graph("a,b\nb,a\nc,d\n"), 4);
-  plan.hold = 1ms;
-  const Result result = run(plan, "timeout");
-  EXPECT_EQ(result["deadlocks"], 1);
-  EXPECT_EQ(result["needless"], 2);
-}
-
-TEST(DeadlockOracle, IgnoresClocksAndSeesAConflictingGrant) {
-  Oracle oracle(graph("a,b\nb,a\n"));
-  for (const ProcessId process : {0U, 1U})
-    oracle.read({.kind = Kind::granted, .process = process, .resource = process});
-  for (const ProcessId process : {0U, 1U}) {
-    oracle.read({.kind = Kind::queued, .process = process, .resource = 1 - process, .time = 1s});
-  }
-  EXPECT_EQ(oracle.read({.kind = Kind::aborted, .process = 0, .time = 0s})->kind, AbortKind::deadlocked);
-  EXPECT_FALSE(oracle.unsafe());
-  oracle.read({.kind = Kind::granted, .process = 1, .resource = 0});
-  EXPECT_TRUE(oracle.unsafe());
-}
-
 TEST(DeadlockChoice, AMisfitIsRefusedIfNamedAndSkippedUnderAll) {
   const Workload fork = graph("a,b\na,c\n");
   EXPECT_THROW(select_deadlock_methods("mitchell-merritt", fork), InputError);
@@ -368,4 +251,4 @@ TEST(DeadlockChoice, AMisfitIsRefusedIfNamedAndSkippedUnderAll) {
 }
 
 }  // namespace
-}  // namespace dmebench
+}  // namespace dmebench::test

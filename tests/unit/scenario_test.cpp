@@ -5,6 +5,7 @@
 #include "engines/check/replay.hpp"
 #include "model/error.hpp"
 #include "model/mutex/catalogue.hpp"
+#include "tests/support/file_forms.hpp"
 #include "tests/support/paths.hpp"
 
 namespace dmebench::test {
@@ -88,7 +89,21 @@ TEST(Scenario, ReadsBackWhatItWrites) {
   EXPECT_EQ(rewritten(parse_scenario("s", text)), text);
 }
 
-TEST(Scenario, ReadsFilesAsPeopleSaveThem) {
+TEST(Scenario, EveryFormOfATableGivesTheSameStepsOrNamesItsLine) {
+  const Scratch scratch;
+  const auto forms = file_forms({{"sites", "2"}, {"site", "0", "requests"}, {"site 1", "receives from", "site 0"}});
+  for (const auto& [form, text] : forms) {
+    const auto read = [file = scratch.write("s", text)] { return rewritten(read_scenario(file)); };
+    // Nothing tells a title or a note from a mistyped setting.
+    if (form.starts_with("title") || form == "extra column") {
+      EXPECT_THAT(read, testing::ThrowsMessage<InputError>(testing::ContainsRegex("s:1: .* starts with #"))) << form;
+    } else {
+      EXPECT_EQ(read(), "algorithm \nsites 2\n\nsite 0 requests\nsite 1 receives from site 0\n") << form;
+    }
+  }
+}
+
+TEST(Scenario, ReadsFilesAsPeopleTypeThem) {
   const Scratch scratch;
   const std::string clean = "algorithm lamport\nsites 2\nclocks 1 0\n\nsite 0 requests\nsite 1 receives from site 0\n";
   for (const std::string_view text : {

@@ -54,6 +54,13 @@ TEST_F(Tables, CallATieATieAndNeverLetAFlawedOrFailedRowWin) {
   EXPECT_EQ(csv().back().at("throughput_per_s"), "9045") << "the median of the two that were ok";
 }
 
+TEST_F(Tables, TellOfAPhantomThatTheMedianHides) {
+  Measurement& first = add_point(results, {"deadlock", "hasty", 4, "ring"}, 1000, {{"phantom", 0}});
+  EXPECT_THAT(text(), Not(HasSubstr("phantoms in")));
+  first.figures["phantom"] = 3;
+  EXPECT_THAT(text(), HasSubstr("hasty, N = 4, ring: phantoms in 1 of 9"));
+}
+
 TEST_F(Tables, FlagAWinnerThatReenters) {
   add_point(results, mutex_point("greedy"), 9000, {{"handoff_share", 0.1}});
   add_point(results, mutex_point("fair"), 1000, {{"handoff_share", 1}});

@@ -22,8 +22,11 @@ MutexInfo recovering_info(MutexInfo info) {
   return info;
 }
 
+/// Adds NAME-ft, which has the class and the costs of its base.
 template <class Base>
 bool register_recovering(MutexInfo info) {
+  info.name += "-ft";
+  info.credit.clear();
   info.group = MutexGroup::recovering;
   mutex_catalogue().push_back(recovering_info<Base>(std::move(info)));
   return true;

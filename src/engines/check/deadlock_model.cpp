@@ -7,13 +7,15 @@
 namespace dmebench {
 namespace {
 
-using Move = SteppedDeadlock::Move;
-
 enum Fact : Flags { kUnfinished = 1, kResolved = 2, kPhantom = 4, kSecondVictim = 8, kConflict = 16 };
 
 constexpr int kIndexBits = 24;
-std::uint32_t code_of(Move move) { return (static_cast<std::uint32_t>(move.kind) << kIndexBits) | move.index; }
-Move move_of(std::uint32_t code) { return {static_cast<Move::Kind>(code >> kIndexBits), code % (1U << kIndexBits)}; }
+std::uint32_t code_of(SteppedDeadlock::Move move) {
+  return (static_cast<std::uint32_t>(move.kind) << kIndexBits) | move.index;
+}
+SteppedDeadlock::Move move_of(std::uint32_t code) {
+  return {static_cast<SteppedDeadlock::Move::Kind>(code >> kIndexBits), code % (1U << kIndexBits)};
+}
 
 /// The oracle must see the events of all sites in their true order, so the search is given them as one.
 class DeadlockModel final : public CheckModel {
@@ -33,7 +35,7 @@ class DeadlockModel final : public CheckModel {
     if (detects && system_.just_aborted(AbortKind::phantom)) facts.view |= kPhantom;
     if (detects && check_->lone_cycle && system_.aborts() > 1) facts.view |= kSecondVictim;
     if (system_.unsafe()) facts.view |= kConflict;
-    for (const Move move : system_.moves()) facts.actions.push_back({code_of(move)});
+    for (const SteppedDeadlock::Move move : system_.moves()) facts.actions.push_back({code_of(move)});
     return facts;
   }
 

@@ -24,7 +24,9 @@ std::string name_sites(std::vector<SiteId> sites) {
 
 /// Case, spaces and commas make no difference.
 bool matches(std::string_view wanted, std::string_view actual) {
-  const auto plain = [](std::string_view text) { return split(lower_case(text), " ,:="); };
+  const auto plain = [](std::string_view text) {
+    return split(lower_case(text), std::string(kScenarioSeparators) + '=');
+  };
   return wanted.empty() || plain(wanted) == plain(actual);
 }
 

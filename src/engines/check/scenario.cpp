@@ -43,7 +43,7 @@ class Words {
   Words(std::string where, std::string line) : where_(std::move(where)) {
     line = line.substr(0, line.find('#'));
     boost::replace_all(line, "\u00a0", " ");
-    words_ = split(line, " \t,:");
+    words_ = split(line, kScenarioSeparators);
   }
 
   [[nodiscard]] const std::string& where() const { return where_; }
@@ -100,7 +100,11 @@ class Parser {
       add_step(words, site_step(words));
       return;
     }
-    const std::size_t choice = parse_choice(words.take(""), words.where(), kLineStarts);
+    const std::string& start = words.take("");
+    if (!nearest_word(start, kLineStarts)) {
+      throw InputError("{}: '{}' starts no step or setting; a title or a comment starts with #", words.where(), start);
+    }
+    const std::size_t choice = parse_choice(start, words.where(), kLineStarts);
     const std::string& word = kLineStarts[choice];
     if (word == "settle" || word == "finish") {
       add_step(words, {.verb = word == "settle" ? Verb::settle : Verb::finish});

@@ -38,6 +38,9 @@ struct Scenario {
   std::vector<ScenarioStep> steps;
 };
 
+/// What may stand between the words of a line. A spreadsheet that saves one adds the last two.
+inline constexpr std::string_view kScenarioSeparators = " \t,:;\"";
+
 /// An InputError names the line that is wrong.
 Scenario parse_scenario(std::string name, std::string_view text);
 Scenario read_scenario(const std::filesystem::path& path);

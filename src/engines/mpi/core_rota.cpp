@@ -7,25 +7,25 @@
 namespace dmebench {
 namespace {
 
-using std::chrono::microseconds;
+using namespace std::chrono_literals;
 
 /// A site keeps the core through a wait this short, so that a critical section lasts as long as was asked.
-constexpr Duration kNotWorthPassing = microseconds(25);
+constexpr Duration kNotWorthPassing = 25us;
 /// But not through more than this many in a row, or a site with a short period would keep it for good.
 constexpr int kMostWaitsInATurn = 32;
 /// One choice in this many takes the next site that has work, or sites that are always due would starve the rest.
 constexpr unsigned kChoicesBetweenRounds = 32;
 /// Sites that are this late take their turns in order too.
-constexpr Duration kOverdue = microseconds(500);
+constexpr Duration kOverdue = 500us;
 /// After this long with no work on the core, nothing is urgent enough to be worth spinning for.
-constexpr Duration kSpinBeforeNap = microseconds(500);
+constexpr Duration kSpinBeforeNap = 500us;
 /// An idle core wakes late by up to about this much.
-constexpr Duration kWakeEarly = microseconds(300);
+constexpr Duration kWakeEarly = 300us;
 /// Among this many sites, a yield finds the right one for less than a futex costs, and mail that waits is never much.
 constexpr std::size_t kFewSites = 4;
 /// A site that has only listened in this many turns will likely only listen again, and its mail can wait this long.
 constexpr int kSilentTurns = 4;
-constexpr Duration kListenerDelay = microseconds(10);
+constexpr Duration kListenerDelay = 10us;
 constexpr int kYieldsBeforeSleep = 16;
 
 constexpr auto kRelaxed = std::memory_order_relaxed;

@@ -8,9 +8,9 @@
 namespace dmebench {
 namespace {
 
-using std::chrono::microseconds;
+using namespace std::chrono_literals;
 
-constexpr Duration kLongIdle = microseconds(2000);
+constexpr Duration kLongIdle = 2ms;
 
 void pin_to(int cpu) {
   cpu_set_t mask{};
@@ -66,7 +66,7 @@ void Waiter::wait(const RunClock& clock, Duration deadline, Duration waiting_sin
     if (may_have_mail()) give_way(clock);  // MPI has not handed it over yet, and may need the sender to run
     else rota_->wait(clock, {deadline, waiting_since, mailbox_->sent()});
   } else if (!spins_ && idle_for > kLongIdle && deadline - kLongIdle > clock.now()) {
-    std::this_thread::sleep_for(microseconds(20));  // a sender on another host cannot wake this rank
+    std::this_thread::sleep_for(20us);  // a sender on another host cannot wake this rank
   } else if (!spins_ || idle_for > kLongIdle) {
     sched_yield();
   }
@@ -85,13 +85,13 @@ Letter Waiter::await_letter() {
     if (const std::optional<Letter> letter = mailbox_->receive()) return *letter;
     mailbox_->advance_sends();
     const Duration waited = local_time() - began;
-    if (mailbox_->busy() || (will_be_rung ? bells_->seat(self).has_mail() : waited < microseconds(200))) {
+    if (mailbox_->busy() || (will_be_rung ? bells_->seat(self).has_mail() : waited < 200us)) {
       sched_yield();
     } else if (will_be_rung) {
       Doorbells::Seat& seat = bells_->seat(self);
       seat.listener = self;
       // The timeout is for a sender that could not map the doorbells.
-      bells_->sleep(std::chrono::milliseconds(self == 0 ? 10 : 1000), [&] { return seat.has_mail(); });
+      bells_->sleep(self == 0 ? 10ms : 1000ms, [&] { return seat.has_mail(); });
       seat.listener = Doorbells::kNobody;
     } else {
       std::this_thread::sleep_for(std::min<Duration>(waited / 4, kLongIdle));

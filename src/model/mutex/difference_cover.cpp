@@ -12,9 +12,9 @@ namespace {
 using Cover = std::vector<SiteId>;
 
 /// The field of `order` elements, each written as its polynomial's digits in base `prime`.
-class Field {
+class FiniteField {
  public:
-  Field(int prime, int order) : prime_(prime), order_(order), logarithm_(order) {
+  FiniteField(int prime, int order) : prime_(prime), order_(order), logarithm_(order) {
     for (int overflow = 1; !generates(overflow); ++overflow) {
     }
   }
@@ -67,7 +67,7 @@ std::optional<Cover> projective_plane(SiteId sites) {
   while (power < order) power *= prime;
   if (power != order) return std::nullopt;
 
-  const Field field(prime, order);
+  const FiniteField field(prime, order);
   for (Random random;;) {  // about one recurrence in five serves
     std::array<int, 3> weights{};
     for (int& weight : weights) weight = static_cast<int>(random.below(order));

@@ -1,4 +1,4 @@
-// Where things go in a space-time diagram, in pixels.
+// Where things go in a space-time diagram, in pixels, and the colours that its parts share.
 #pragma once
 
 #include <boost/unordered/unordered_flat_set.hpp>
@@ -18,6 +18,9 @@ struct Position {
 inline Position between(Position from, Position to, double share) {
   return {from.x + (share * (to.x - from.x)), from.y + (share * (to.y - from.y))};
 }
+
+inline constexpr std::string_view kInk = "#222222";
+inline constexpr std::string_view kAlarm = "#c1121f";
 
 inline constexpr double kLabelSize = 11;
 inline constexpr double kLaneGap = 92;

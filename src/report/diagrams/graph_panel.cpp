@@ -12,8 +12,6 @@
 namespace dmebench {
 namespace {
 
-constexpr std::string_view kInk = "#444444";
-constexpr std::string_view kAlarm = "#c1121f";
 constexpr double kNodeRadius = 13;
 constexpr double kNodeGap = 62;
 

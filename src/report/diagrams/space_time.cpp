@@ -15,8 +15,6 @@ namespace {
 
 // Styles are attributes and not CSS, because slide programs read little CSS.
 constexpr std::array kMessageColours{"#0b62a4", "#b8480a", "#7a3e9d", "#00786b", "#b3246b", "#6b6200", "#444444"};
-constexpr std::string_view kInk = "#222222";
-constexpr std::string_view kAlarm = "#c1121f";
 
 std::string band(Activity activity, double from, double to, double y) {
   // By Activity. The heights differ too, for those who print in grey.
