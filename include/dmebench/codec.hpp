@@ -23,6 +23,10 @@ class Writer {
     size_ = 0;
     extend(headroom);
   }
+  void assign(Bytes bytes) {
+    size_ = 0;
+    append(bytes.data(), bytes.size());
+  }
   void append(const void* data, std::size_t size) {
     if (size != 0) std::memcpy(extend(size), data, size);
   }
@@ -32,10 +36,11 @@ class Writer {
  private:
   std::byte* extend(std::size_t size) {
     if (size_ + size > storage_.size()) [[unlikely]] {
-      storage_.resize(2 * (size_ + size));
+      grow(size_ + size);
     }
     return storage_.data() + std::exchange(size_, size_ + size);
   }
+  [[gnu::cold, gnu::noinline]] void grow(std::size_t size) { storage_.resize(2 * size); }
 
   std::vector<std::byte> storage_;
   std::size_t size_ = 0;

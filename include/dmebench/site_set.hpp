@@ -21,7 +21,7 @@ class SiteSet {
   /// Says whether the site was new.
   bool insert(SiteId site) {
     if (contains(site)) return false;
-    if (word(site) >= words_.size()) words_.resize(word(site) + 1);
+    if (word(site) >= words_.size()) resize(word(site) + 1);
     words_[word(site)] |= bit(site);
     ++size_;
     return true;
@@ -36,21 +36,22 @@ class SiteSet {
   }
 
   void clear() {
-    words_.clear();
+    if (size_ != 0) std::ranges::fill(words_, 0);
     size_ = 0;
   }
 
   /// Becomes every one of `count` sites but `self`.
   void assign_others(SiteId count, SiteId self) {
-    words_.assign(word(count), ~std::uint64_t{0});
-    words_.push_back(bit(count) - 1);
-    size_ = count;
-    erase(self);
+    if (word(count) + 1 != words_.size()) resize(word(count) + 1);
+    std::fill_n(words_.begin(), word(count), ~std::uint64_t{0});
+    words_[word(count)] = bit(count) - 1;
+    words_[word(self)] &= ~bit(self);
+    size_ = count - 1;
   }
 
   /// Visits the members in rising order. `visit` may erase the member that it is given.
   void for_each(auto visit) const {
-    for (std::size_t index = 0; index < words_.size(); ++index) {
+    for (std::size_t index = 0; size_ != 0 && index < words_.size(); ++index) {
       for (std::uint64_t rest = words_[index]; rest != 0; rest &= rest - 1) {
         visit((static_cast<SiteId>(index) * kBits) + std::countr_zero(rest));
       }
@@ -65,8 +66,9 @@ class SiteSet {
 
  private:
   static constexpr SiteId kBits = 64;
-  static std::size_t word(SiteId site) { return static_cast<std::size_t>(site / kBits); }
-  static std::uint64_t bit(SiteId site) { return std::uint64_t{1} << (site % kBits); }
+  static std::size_t word(SiteId site) { return static_cast<std::size_t>(site) / kBits; }
+  static std::uint64_t bit(SiteId site) { return std::uint64_t{1} << (static_cast<std::size_t>(site) % kBits); }
+  [[gnu::cold, gnu::noinline]] void resize(std::size_t words) { words_.resize(words); }
 
   std::vector<std::uint64_t> words_;
   SiteId size_ = 0;

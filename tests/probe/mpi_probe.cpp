@@ -16,7 +16,7 @@ long allocations = 0;
 
 void count_send(int tag) {
   using dmebench::Tag;
-  const auto kind = static_cast<Tag>(tag & 0xff);
+  const Tag kind = dmebench::WireTag{tag}.tag();
   if (kind == Tag::protocol) ++protocol_sends;
   // Only the last run counts, and not the warm-up before it.
   if (kind == Tag::prepare || kind == Tag::ready) protocol_sends = 0;

@@ -7,6 +7,8 @@
 
 #include "dmebench/describe.hpp"
 #include "dmebench/site_queue.hpp"
+#include "engines/mpi/clock.hpp"
+#include "engines/mpi/tag.hpp"
 #include "model/clock_model.hpp"
 #include "model/error.hpp"
 #include "model/histogram.hpp"
@@ -88,6 +90,30 @@ TEST(ClockModel, FollowsDriftWithinItsOwnBound) {
   }
   EXPECT_NEAR(estimator.model().drift, -kDrift, 1e-6);
   EXPECT_LT(estimator.model().error_at(80s), 30us) << "uncorrected, 20 s of this drift is 1600 us";
+}
+
+TEST(QuickClock, NeverRunsBackOrStraysFromTheKernels) {
+  constexpr Duration kTolerance = 1us;
+  QuickClock clock;
+  Duration last{};
+  for (const Duration began = local_time(); last - began < 100ms;) {
+    const Duration before = local_time();
+    const Duration reading = clock.now();
+    const Duration after = local_time();
+    ASSERT_GE(reading, std::max(last, before - kTolerance));
+    ASSERT_LE(reading, after + kTolerance);
+    last = reading;
+  }
+}
+
+TEST(WireTag, FitsTheLeastRangeThatMpiAllows) {
+  for (const std::size_t size : {0, 32, 510, 511, 1984}) {
+    const WireTag wire = WireTag::of(Tag::announcement, size % 2 == 1, size);
+    EXPECT_LE(wire.bits, 32767);
+    EXPECT_EQ(wire.tag(), Tag::announcement);
+    EXPECT_EQ(wire.rung(), size % 2 == 1);
+    EXPECT_EQ(wire.size(), std::min(size, WireTag::kLong));
+  }
 }
 
 TEST(Histogram, GivesPercentilesWithinItsPrecision) {

@@ -34,6 +34,8 @@ class Doorbells {
     std::atomic<Duration> waiting_since;
 
     [[nodiscard]] bool has_mail() const { return static_cast<std::int32_t>(rung - taken) > 0; }
+    /// Only the site itself calls it, so it needs no locked instruction.
+    void take() { taken.store(taken.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed); }
   };
 
   /// Collective.
@@ -58,7 +60,7 @@ class Doorbells {
     if (!awaited()) block(timeout);
     seat(self_).asleep.store(0, std::memory_order_relaxed);
   }
-  void wake(SiteId site) const;
+  [[gnu::noinline]] void wake(SiteId site) const;
 
  private:
   void block(Duration timeout) const;

@@ -35,9 +35,20 @@ class Mailbox {
   ~Mailbox();
 
   /// Rings are for ranks that may be asleep. One that has a core of its own finds its mail sooner without.
-  void set_ringing(bool ringing) { ringing_ = ringing; }
+  void set_ringing(bool ringing) { ringing_ = ringing && bells_->seats(topology_->self()); }
 
-  void send(SiteId to, Tag tag, Bytes body, Bytes trailer = {});
+  void send(SiteId to, Tag tag, Bytes body) {
+    if (body.size() > kSlotBytes) [[unlikely]] {
+      body = send_large(to, std::exchange(tag, Tag::announcement), body);
+    }
+    const bool rings = ringing_ && bells_->seats(to);
+    start_send(to, WireTag::of(tag, rings, body.size()), ordinary_, body);
+    if (rings) {
+      bells_->ring(to);
+      if (is_complete(parcels_[unfinished_ - 1].request)) --unfinished_;  // so that this rank may sleep without a poll
+    }
+    ++sent_;
+  }
   template <class T>
   void send_value(SiteId to, Tag tag, const T& value) {
     scratch_.reset();
@@ -45,18 +56,43 @@ class Mailbox {
     send(to, tag, scratch_.bytes());
   }
 
-  /// The next message, if one has come. It is good until the next call.
-  std::optional<Letter> receive();
+  /// The next message, if one comes within that many polls. It is good until the next call.
+  [[gnu::always_inline]] std::optional<Letter> receive(int polls = 1) {
+    if (2 * used_ >= slot_count_) restock();
+    if (large_.request != MPI_REQUEST_NULL) [[unlikely]] {
+      return receive_large();
+    }
+    MPI_Status status;
+    while (!is_complete(receives_[next_], &status)) {
+      if (--polls == 0) return std::nullopt;
+    }
+    const std::byte* slot = &slots_[next_ * kSlotBytes];
+    if (++next_ == slot_count_) next_ = 0;
+    ++used_;
+    const WireTag wire{status.MPI_TAG};
+    if (wire.rung()) bells_->seat(topology_->self()).take();
+    const Letter letter{topology_->site_of(status.MPI_SOURCE), wire.tag(),
+                        Bytes(slot, wire.size() < WireTag::kLong ? wire.size() : size_of(status))};
+    if (letter.tag == Tag::announcement) [[unlikely]] {
+      expect_large(letter);
+      return receive_large();
+    }
+    return letter;
+  }
   /// Starts the used receives again. receive() does so when it must, but an idle moment is a better time.
   void restock();
 
-  /// Says whether MPI needs more calls from this rank to finish a send or a large receive. It must not sleep till then.
+  /// Says whether MPI may need more calls from this rank to finish a send or a large receive. It must not sleep till
+  /// then.
   [[nodiscard]] bool busy() const { return unfinished_ > 0 || large_.request != MPI_REQUEST_NULL; }
   [[nodiscard]] std::uint64_t sent() const { return sent_; }
   void advance_sends();
   void flush();
 
  private:
+  /// Not a power of two, so that the slots' first bytes do not compete for the same cache lines.
+  static constexpr std::size_t kSlotBytes = 2048 - 64;
+
   struct Parcel {
     Writer bytes;
     MPI_Request request = MPI_REQUEST_NULL;
@@ -68,15 +104,27 @@ class Mailbox {
     std::vector<std::byte> body;
   };
 
-  void start_send(int rank, int tag, MPI_Comm communicator, Bytes body, Bytes trailer);
+  void start_send(SiteId to, WireTag tag, const Communicator& communicator, Bytes body) {
+    if (unfinished_ == parcels_.size()) make_room();
+    Parcel& parcel = parcels_[unfinished_++];
+    parcel.bytes.assign(body);
+    MPI_Isend(parcel.bytes.data(), static_cast<int>(body.size()), MPI_BYTE, topology_->rank_of(to), tag.bits,
+              communicator.get(), &parcel.request);
+  }
+  [[gnu::noinline]] void make_room();
+  /// Returns its announcement.
+  [[gnu::cold, gnu::noinline]] Bytes send_large(SiteId to, Tag tag, Bytes body);
+  static std::size_t size_of(const MPI_Status& status);
+  void expect_large(Letter announcement);
   std::optional<Letter> receive_large();
 
   const Topology* topology_;
   const Doorbells* bells_;
-  bool ringing_ = true;
+  bool ringing_ = false;
   Communicator ordinary_;
   Communicator bulk_;
 
+  std::size_t slot_count_;
   /// Persistent receives, which MPI matches in the order that they were started.
   std::vector<MPI_Request> receives_;
   std::vector<std::byte> slots_;
@@ -85,7 +133,8 @@ class Mailbox {
   std::size_t used_ = 0;
   LargeLetter large_;
 
-  /// The first `unfinished_` are still being sent.
+  /// The first `unfinished_` are not yet known to be sent. Testing one is a memory fence, which waits for the
+  /// receiver's core to give its cache line up, so it is left to an idle moment.
   std::vector<Parcel> parcels_;
   std::size_t unfinished_ = 0;
   std::uint64_t sent_ = 0;

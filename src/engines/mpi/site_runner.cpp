@@ -12,8 +12,9 @@ namespace {
 constexpr int kMessagesBeforeAlarms = 1024;
 /// A site that enters again and again with no message lets others have the core this often.
 constexpr int kAlarmsBeforeGivingWay = 8;
-/// Reading the clock costs as much as a poll, so a spinning site with no deadline of its own rarely does.
-constexpr std::uint32_t kPollsBetweenClockReads = 256;
+/// A spinning site with no deadline of its own does nothing but poll, so that it sees a message as soon as it can.
+constexpr int kPollsInABurst = 16;
+constexpr std::uint32_t kBurstsBetweenClockReads = 256;
 
 std::uint64_t channel_weight(SiteId from, SiteId to) { return Random::stream(from, to).next() | 1; }
 
@@ -84,14 +85,15 @@ void SiteRunner::serve() {
   int messages = 0;
   int alarms = 0;
   while (!over_) {
-    if (const std::optional<Letter> letter = waiter_->may_have_mail() ? mailbox_->receive() : std::nullopt) {
-      handle(*letter);
+    const int polls = std::exchange(polls_, 1);
+    if (const std::optional<Letter> letter = waiter_->may_have_mail() ? mailbox_->receive(polls) : std::nullopt) {
+      if (letter->tag == Tag::protocol) accept(*letter, Traffic::protocol);  // sooner than through handle()
+      else handle(*letter);
       empty_polls_ = 0;
       if (++messages < kMessagesBeforeAlarms) continue;
       now();
     }
     messages = 0;
-    if (mailbox_->busy()) mailbox_->advance_sends();
     if (director_ != nullptr && director_->next_look() <= last_now_) director_->look(last_now_);
     if (site_deadline() > last_now_) {
       idle();
@@ -104,14 +106,16 @@ void SiteRunner::serve() {
   }
 }
 
-void SiteRunner::idle() {
+inline void SiteRunner::idle() {
   Duration deadline = site_deadline();
+  if (mailbox_->busy()) mailbox_->advance_sends();
   if (empty_polls_++ == 0) {
     idle_since_ = last_now_;
     mailbox_->restock();
   }
-  if (waiter_->spins() && empty_polls_ % kPollsBetweenClockReads != 0) {
+  if (waiter_->spins() && empty_polls_ % kBurstsBetweenClockReads != 0) {
     if (deadline != kNever) now();
+    else polls_ = kPollsInABurst;
     return;
   }
   if (director_ != nullptr) deadline = std::min(deadline, director_->next_look());
@@ -149,22 +153,25 @@ void SiteRunner::handle(const Letter& letter) {
   }
 }
 
-void SiteRunner::send(SiteId to, Bytes message, Traffic traffic) {
-  const Tag tag = traffic == Traffic::protocol ? Tag::protocol : Tag::background;
-  if (adds_delay_) {
-    const Duration due = channels_.arrival(self_, to, now());
-    mailbox_->send(to, tag, message, std::as_bytes(std::span(&due, 1)));
-  } else {
-    mailbox_->send(to, tag, message);
-  }
+[[gnu::flatten]] void SiteRunner::send(SiteId to, Bytes message, Traffic traffic) {
+  if (adds_delay_) [[unlikely]]
+    message = with_due_time(to, message);
+  mailbox_->send(to, traffic == Traffic::protocol ? Tag::protocol : Tag::background, message);
   counts_.balance(traffic) += weight_to_[to];
 }
 
-void SiteRunner::accept(const Letter& letter, Traffic traffic) {
-  if (!adds_delay_ || stage_ == Stage::discarding) {
-    deliver(letter.from, letter.body, traffic);
-    return;
-  }
+[[gnu::noinline]] Bytes SiteRunner::with_due_time(SiteId to, Bytes message) {
+  dated_.assign(message);
+  encode(dated_, channels_.arrival(self_, to, now()));
+  return dated_.bytes();
+}
+
+inline void SiteRunner::accept(const Letter& letter, Traffic traffic) {
+  if (adds_delay_ && stage_ != Stage::discarding) hold_until_due(letter, traffic);
+  else deliver(letter.from, letter.body, traffic);
+}
+
+[[gnu::noinline]] void SiteRunner::hold_until_due(Letter letter, Traffic traffic) {
   const Bytes message = letter.body.first(letter.body.size() - sizeof(Duration));
   Duration due{};
   std::memcpy(&due, message.data() + message.size(), sizeof due);
@@ -173,7 +180,7 @@ void SiteRunner::accept(const Letter& letter, Traffic traffic) {
   now();
 }
 
-void SiteRunner::deliver(SiteId from, Bytes message, Traffic traffic) {
+inline void SiteRunner::deliver(SiteId from, Bytes message, Traffic traffic) {
   counts_.balance(traffic) -= weight_from_[from];
   const Stage last_to_deliver = traffic == Traffic::protocol ? Stage::draining : Stage::running;
   if (stage_ <= last_to_deliver) program_->on_message(from, message);

@@ -29,6 +29,7 @@ class SiteRunner final : private Host {
   void finish() override;
   RemoteMemory* remote_memory() override { return memory_; }
 
+  Bytes with_due_time(SiteId to, Bytes message);
   void await_start();
   void serve();
   void idle();
@@ -36,6 +37,7 @@ class SiteRunner final : private Host {
   void run_due_work();
   void handle(const Letter& letter);
   void accept(const Letter& letter, Traffic traffic);
+  void hold_until_due(Letter letter, Traffic traffic);
   void deliver(SiteId from, Bytes message, Traffic traffic);
   void deliver_delayed();
   void enter_stage(Stage stage);
@@ -59,6 +61,7 @@ class SiteRunner final : private Host {
   Duration alarm_ = kNever;
   /// Messages that have come over MPI, and wait out their added delay here.
   MessageQueue delayed_;
+  Writer dated_;
   Duration last_protocol_due_{};
   Duration answer_at_ = kNever;
 
@@ -66,6 +69,7 @@ class SiteRunner final : private Host {
   std::vector<std::uint64_t> weight_from_;
   Counts counts_;
 
+  int polls_ = 1;
   std::uint32_t empty_polls_ = 0;
   Duration idle_since_{};
 };

@@ -63,7 +63,7 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
 
   void send(SiteId to, Bytes message, Traffic traffic) override {
     const bool is_token = !pending_.empty() && traffic == Traffic::protocol &&
-                          plan_->algorithm->message_names[Baton::read(message).type] == "Token";
+                          plan_->algorithm->message_names[Baton::type_in(message)] == "Token";
     if (is_token && strike(FaultKind::lose_token)) site_->lose_last_message();
     else SiteFilter::send(to, message, traffic);
   }

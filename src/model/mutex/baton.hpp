@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -33,21 +34,34 @@ struct Baton {
 
   static std::uint32_t generation_of(std::uint64_t number) { return static_cast<std::uint32_t>(number >> kPlaceBits); }
   static std::uint64_t place_of(std::uint64_t number) { return number & ((std::uint64_t{1} << kPlaceBits) - 1); }
-  static Baton read(Bytes message) {
-    Baton baton;
-    std::memcpy(&baton, message.data(), sizeof baton);
-    return baton;
-  }
 
-  void learn(const Baton& heard) {
-    if (heard.number < number) return;
-    const auto hops_to_here = static_cast<std::uint16_t>(std::min<int>(heard.hops + 1, kTooManyHops));
-    if (heard.number > number) {
-      *this = heard;
+  // A message starts with its sender's baton. Most tell nothing new, so only what is needed is read.
+  static MessageType type_in(Bytes message) { return field_in<MessageType>(message, offsetof(Baton, type)); }
+  [[nodiscard]] bool is_of_older_generation_than(Bytes message) const {
+    return generation_of(number) < generation_of(field_in<std::uint64_t>(message, offsetof(Baton, number)));
+  }
+  void learn(Bytes message) {
+    const auto heard = field_in<std::uint64_t>(message, offsetof(Baton, number));
+    if (heard < number) return;
+    const auto hops_to_there = field_in<std::uint16_t>(message, offsetof(Baton, hops));
+    const auto hops_to_here = static_cast<std::uint16_t>(hops_to_there + (hops_to_there == kTooManyHops ? 0 : 1));
+    if (heard > number) {
+      std::memcpy(this, message.data(), sizeof *this);
       hops = hops_to_here;
     } else {
       hops = std::min(hops, hops_to_here);
     }
+  }
+  void write(std::byte* message, MessageType message_type) const {
+    std::memcpy(message, this, sizeof *this);
+    message[offsetof(Baton, type)] = std::byte{message_type};
+  }
+
+  template <class T>
+  static T field_in(Bytes message, std::size_t offset) {
+    T field;
+    std::memcpy(&field, message.data() + offset, sizeof field);
+    return field;
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "model/limits.hpp"
 #include "model/random.hpp"
@@ -47,15 +46,26 @@ class HighLoad final : public Load {
 
   AfterExit leaving(Baton& baton) override {
     AfterExit after{.timed = baton.phase == Phase::measuring, .next_arrival = baton.exit_time + plan_->think};
+    if (after.timed && was_timed_ && !is_long_enough(baton)) return after;
+    return advance(baton, after);
+  }
+
+ private:
+  [[nodiscard]] bool is_long_enough(const Baton& baton) const {
+    return baton.exit_time >= least_end_ && baton.number >= least_number_;
+  }
+
+  [[gnu::noinline]] AfterExit advance(Baton& baton, AfterExit after) {
     if (baton.phase == Phase::warming && !std::exchange(has_entered_, true)) after.opens_window = pass(baton);
     if (baton.phase == Phase::measuring) {
       // Only the site that opened the window knows its start. The others count from later, and so never stop early.
-      if (!window_seen_) window_seen_ = baton;
+      if (least_end_ == kNever) {
+        least_end_ = baton.exit_time + plan_->least_time;
+        least_number_ = baton.number + plan_->least_entries;
+      }
       // An algorithm that serves sites in batches is not timed on one batch alone.
       if (after.timed && !std::exchange(was_timed_, true)) ++baton.requesters_passed;
-      if (baton.requesters_passed == plan_->requesters.size() &&
-          baton.number - window_seen_->number >= plan_->least_entries &&
-          baton.exit_time - window_seen_->exit_time >= plan_->least_time) {
+      if (baton.requesters_passed == plan_->requesters.size() && is_long_enough(baton)) {
         baton.phase = Phase::stopping;
         baton.requesters_passed = 0;
       }
@@ -67,7 +77,6 @@ class HighLoad final : public Load {
     return after;
   }
 
- private:
   /// Says whether this site was the last requester to pass the phase, which then gives way to the next.
   bool pass(Baton& baton) const {
     if (++baton.requesters_passed < plan_->requesters.size()) return false;
@@ -80,7 +89,8 @@ class HighLoad final : public Load {
   bool asks_;
   bool has_entered_ = false;
   bool was_timed_ = false;
-  std::optional<Baton> window_seen_;
+  Duration least_end_ = kNever;
+  std::uint64_t least_number_ = 0;
 };
 
 /// The high load under faults. It goes by the clock, and on until the site is told to stop.

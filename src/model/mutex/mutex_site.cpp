@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "model/text.hpp"
 
 namespace dmebench {
@@ -23,8 +21,8 @@ MutexSite::MutexSite(SiteId site, const MutexPlan& plan, std::unique_ptr<Load> l
 
 void MutexSite::start() {
   if (tracer_) {
-    tracer_->mark(EventKind::start, host_->now());
-    tracer_->settle(algorithm_->state());
+    trace(EventKind::start, host_->now());
+    trace_state();
   }
   const Duration first = load_->start(*host_);
   if (first == Duration::zero()) request();
@@ -33,20 +31,20 @@ void MutexSite::start() {
   settle();
 }
 
-void MutexSite::on_message(SiteId from, Bytes message) {
-  const Baton heard = Baton::read(message);
-  const Bytes payload = message.subspan(sizeof heard);
-  if (Baton::generation_of(heard.number) <= Baton::generation_of(baton_.number)) baton_.learn(heard);
-  else early_baton_.learn(heard);
+// The way from one message to the next is timed, so it is one function's code, with all that is rare kept out of it.
+[[gnu::flatten]] void MutexSite::on_message(SiteId from, Bytes message) {
+  const MessageType type = Baton::type_in(message);
+  const Bytes payload = message.subspan(sizeof(Baton));
+  (baton_.is_of_older_generation_than(message) ? early_baton_ : baton_).learn(message);
   ++summary_.messages_handled;
-  if (tracer_) tracer_->message(EventKind::receive, host_->now(), from, heard.type, payload);
+  if (tracer_) trace_message(EventKind::receive, from, type, payload);
   if (baton_.phase == Phase::over && plan_->algorithm->restless) return;  // retires the token
-  algorithm_->receive(from, heard.type, payload);
+  algorithm_->receive(from, type, payload);
   settle();
   if (std::exchange(awaiting_rivals_, false)) expect(std::max(visit_.arrived, host_->now()));
 }
 
-void MutexSite::on_alarm() {
+[[gnu::flatten]] void MutexSite::on_alarm() {
   if (state_ == State::executing) leave(host_->now());
   else request();
   settle();
@@ -65,19 +63,28 @@ void MutexSite::on_signal(std::uint64_t value) {
 }
 
 void MutexSite::transmit(SiteId to, MessageType type, Writer& draft) {
-  const Bytes payload = draft.bytes().subspan(sizeof(Baton));
-  if (to == self()) {
-    encode(own_messages_, std::pair(type, payload.size()));
-    own_messages_.append(payload.data(), payload.size());
-    return;
-  }
-  if (tracer_) tracer_->message(EventKind::send, host_->now(), to, type, payload);
-  std::memcpy(draft.data(), &baton_, sizeof baton_);
-  draft.data()[offsetof(Baton, type)] = std::byte{type};
-  host_->send(to, draft.bytes(), Traffic::protocol);
+  if (to == self()) keep_own_message(type, draft.bytes().subspan(sizeof(Baton)));
+  else if (tracer_) send_traced(to, type, draft);
+  else send(to, type, draft);
+}
+
+inline void MutexSite::send(SiteId to, MessageType type, Writer& draft) {
+  const Bytes message = draft.bytes();
   ++tally_->messages_by_type[type];
-  tally_->bytes += sizeof type + payload.size();
+  tally_->bytes += sizeof type + message.size() - sizeof(Baton);
   ++summary_.messages_handled;
+  baton_.write(draft.data(), type);
+  host_->send(to, message, Traffic::protocol);
+}
+
+void MutexSite::send_traced(SiteId to, MessageType type, Writer& draft) {
+  trace_message(EventKind::send, to, type, draft.bytes().subspan(sizeof(Baton)));
+  send(to, type, draft);
+}
+
+void MutexSite::keep_own_message(MessageType type, Bytes payload) {
+  encode(own_messages_, std::pair(type, payload.size()));
+  own_messages_.append(payload.data(), payload.size());
 }
 
 void MutexSite::request() {
@@ -85,7 +92,7 @@ void MutexSite::request() {
   awaiting_rivals_ = false;
   visit_.requested = host_->now();
   handled_before_request_ = summary_.messages_handled;
-  if (tracer_) tracer_->mark(EventKind::request, visit_.requested);
+  if (tracer_) trace(EventKind::request, visit_.requested);
   algorithm_->request();
   deliver_own_messages();
   entered_for_free_ = granted() && summary_.messages_handled == handled_before_request_;
@@ -98,10 +105,14 @@ void MutexSite::settle() {
     if (running && plan_->hold == Duration::zero()) leave(visit_.entered);
     else hold();
   }
-  if (tracer_) tracer_->settle(algorithm_->state());
+  if (tracer_) trace_state();
 }
 
 void MutexSite::deliver_own_messages() {
+  if (!own_messages_.bytes().empty()) drain_own_messages();
+}
+
+void MutexSite::drain_own_messages() {
   constexpr int kMostRounds = 1'000'000;
   for (int round = 0; !own_messages_.bytes().empty(); ++round) {
     if (round == kMostRounds) throw std::logic_error("it sends messages to itself without end");
@@ -118,13 +129,14 @@ void MutexSite::deliver_own_messages() {
 bool MutexSite::enter() {
   if (state_ != State::requesting) throw std::logic_error("it entered with no request pending");
   state_ = State::executing;
-  if (memory_ != nullptr) memory_->read_protected(std::as_writable_bytes(std::span(&baton_, 1)));
+  if (memory_ != nullptr) [[unlikely]]
+    memory_->read_protected(std::as_writable_bytes(std::span(&baton_, 1)));
   visit_.entered = host_->now();
   visit_.before = baton_;
   visit_.handoff = baton_.number == 0 ? !entered_for_free_ : baton_.number != summary_.highest_number;
   summary_.highest_number = baton_.number + 1;
   ++summary_.entries;
-  if (tracer_) tracer_->mark(EventKind::enter, visit_.entered);
+  if (tracer_) trace(EventKind::enter, visit_.entered);
   return watcher_ == nullptr || watcher_->on_entry(summary_.highest_number, visit_.entered);
 }
 
@@ -153,9 +165,11 @@ void MutexSite::leave(Duration now) {
   }
   baton_.latest_request = std::max(baton_.latest_request, visit_.requested);
   const Load::AfterExit after = load_->leaving(baton_);
-  if (tracer_) tracer_->mark(EventKind::leave, now);
-  if (watcher_ != nullptr) watcher_->on_exit(now);
-  if (memory_ != nullptr) memory_->write_protected(std::as_bytes(std::span(&baton_, 1)));
+  if (tracer_) trace(EventKind::leave, now);
+  if (watcher_ != nullptr) [[unlikely]]
+    watcher_->on_exit(now);
+  if (memory_ != nullptr) [[unlikely]]
+    memory_->write_protected(std::as_bytes(std::span(&baton_, 1)));
   algorithm_->release();
   deliver_own_messages();
 
@@ -214,6 +228,14 @@ void MutexSite::tell(std::string news, const std::function<void(MutexAlgorithm&)
 void MutexSite::mark(EventKind kind, std::string label) {
   if (tracer_) tracer_->mark(kind, host_->now(), std::move(label));
 }
+
+void MutexSite::trace(EventKind kind, Duration time) { tracer_->mark(kind, time); }
+
+void MutexSite::trace_message(EventKind kind, SiteId peer, MessageType type, Bytes payload) {
+  tracer_->message(kind, host_->now(), peer, type, payload);
+}
+
+void MutexSite::trace_state() { tracer_->settle(algorithm_->state()); }
 
 void MutexSite::lose_last_message() {
   if (tracer_) tracer_->lose_last_message();

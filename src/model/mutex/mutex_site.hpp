@@ -55,15 +55,23 @@ class MutexSite final : public SiteProgram, private MutexLink {
   RemoteMemory& memory() override { return memory_ != nullptr ? *memory_ : MutexLink::memory(); }
   void begin_generation(std::uint32_t generation) override;
 
+  void send(SiteId to, MessageType type, Writer& draft);
+  [[gnu::noinline]] void keep_own_message(MessageType type, Bytes payload);
   void request();
   /// Acts on what a handler left behind: messages to itself, and a grant.
   void settle();
   void deliver_own_messages();
+  [[gnu::noinline]] void drain_own_messages();
   /// Says whether the site goes on running.
   bool enter();
-  void hold();
+  [[gnu::noinline]] void hold();
   void leave(Duration now);
   void expect(Duration arrival);
+
+  [[gnu::cold, gnu::noinline]] void send_traced(SiteId to, MessageType type, Writer& draft);
+  [[gnu::cold, gnu::noinline]] void trace(EventKind kind, Duration time);
+  [[gnu::cold, gnu::noinline]] void trace_message(EventKind kind, SiteId peer, MessageType type, Bytes payload);
+  [[gnu::cold, gnu::noinline]] void trace_state();
 
   const MutexPlan* plan_;
   Host* host_;
