@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "cli/commands.hpp"
 #include "model/result_file.hpp"
@@ -15,6 +16,13 @@ double parse_threshold(std::string_view text) {
   if (!percent || *percent < 0) throw InputError("--threshold: '{}' is not a percentage, such as 5%", text);
   return *percent / 100;
 }
+
+struct Summarised {
+  explicit Summarised(const std::string& file) : results(read_launches(file)), sections(summarise(results)) {}
+
+  std::vector<ResultSet> results;
+  std::vector<Section> sections;
+};
 
 class CompareCommand final : public Command {
  public:
@@ -37,9 +45,10 @@ class CompareCommand final : public Command {
     const Format format = parse_format(format_.value_or("table"));
     if (format == Format::json) throw InputError("--format: a comparison has no JSON form; use csv");
     const double threshold = parse_threshold(threshold_.value_or("5%"));
-    const std::array results{read_launches(files_[0]), read_launches(files_[1])};
-    const std::array sections{summarise(results[0]), summarise(results[1])};
-    const Comparison comparison = compare(sections[0], sections[1], threshold);
+    std::future<Summarised> reading_new = std::async([&] { return Summarised(files_[1]); });
+    const Summarised old(files_[0]);
+    const Summarised fresh = reading_new.get();
+    const Comparison comparison = compare(old.sections, fresh.sections, threshold);
     fmt::print("{}", format_comparison(comparison, format));
     const bool regressed = std::ranges::any_of(comparison.sections, [](const SectionChanges& section) {
       return std::ranges::any_of(section.changes, &Change::regression);

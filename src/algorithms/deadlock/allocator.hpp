@@ -22,9 +22,15 @@ struct Allocator {
     LockStep allocation;
     LockStep need;
   };
+  struct Claimant {
+    Attempt attempt;
+    LockMode mode;
+  };
   std::map<Attempt, Account> accounts;
   std::map<ResourceId, std::map<Attempt, LockMode>> owners;
   std::vector<Ask> queue;
+  /// For each resource, those in the queue that claim it, in the same order.
+  std::map<ResourceId, std::vector<Claimant>> lines;
 
   static void on_step(Site& site, const Attempt& attempt, std::span<const LockStep> remaining) {
     site.send(kBanker, Ask{attempt, remaining.front(), claims_of(remaining.subspan(1))});
@@ -32,8 +38,8 @@ struct Allocator {
   static void on_finish(Site& site, const Attempt& attempt) { site.send(kBanker, Finished{attempt}); }
 
   void on(Site& site, SiteId /*from*/, const Ask& ask) {
-    queue.push_back(ask);
-    serve(site, queue.size() - 1);
+    for_each_claim(ask, [&](const Claim& claim) { lines[claim.resource].push_back({ask.attempt, claim.mode}); });
+    if (!serve(site, ask)) queue.push_back(ask);
   }
   void on(Site& site, SiteId /*from*/, const Finished& finished) {
     for (const Claim& claim : accounts[finished.attempt].allocation) {
@@ -41,30 +47,38 @@ struct Allocator {
       if (owners[claim.resource].empty()) owners.erase(claim.resource);
     }
     accounts.erase(finished.attempt);
-    serve(site, 0);
+    for (Ask& ask : std::exchange(queue, {})) {
+      if (!serve(site, ask)) queue.push_back(std::move(ask));
+    }
   }
 
-  /// Tries the queue from `first` on. One that holds nothing yet may not pass an earlier rival, so nobody starves.
-  void serve(Site& site, std::size_t first) {
-    std::map<ResourceId, LockMode> reserved;
-    std::vector<Ask> asks = std::exchange(queue, {});
-    for (std::size_t index = 0; index < asks.size(); ++index) {
-      Ask& ask = asks[index];
-      const LockStep claims = claims_of(LockSteps{ask.step, ask.later});
-      const bool passes = !accounts.contains(ask.attempt) && std::ranges::any_of(claims, [&](const Claim& claim) {
-        return reserved.contains(claim.resource) && conflict(reserved[claim.resource], claim.mode);
+  /// Says whether the ask was granted.
+  bool serve(Site& site, const Ask& ask) {
+    if (would_pass_a_rival(ask) || !rivals(ask.attempt, ask.step).empty() || !safe_after(ask)) return false;
+    for_each_claim(ask, [&](const Claim& claim) {
+      std::erase_if(lines[claim.resource], [&](const Claimant& claimant) { return claimant.attempt == ask.attempt; });
+      if (lines[claim.resource].empty()) lines.erase(claim.resource);
+    });
+    allocate(ask);
+    site.proceed(ask.attempt);
+    return true;
+  }
+
+  /// One that holds nothing yet may not pass an earlier rival, so nobody starves.
+  [[nodiscard]] bool would_pass_a_rival(const Ask& ask) const {
+    const auto has_rival_ahead = [&](const Claim& claim) {
+      const auto first = std::ranges::find_if(lines.at(claim.resource), [&](const Claimant& claimant) {
+        return claimant.attempt == ask.attempt || conflict(claimant.mode, claim.mode);
       });
-      if (index >= first && !passes && rivals(ask.attempt, ask.step).empty() && safe_after(ask)) {
-        allocate(ask);
-        site.proceed(ask.attempt);
-        continue;
-      }
-      for (const Claim& claim : claims) {
-        if (claim.mode == LockMode::exclusive || !reserved.contains(claim.resource))
-          reserved[claim.resource] = claim.mode;
-      }
-      queue.push_back(std::move(ask));
-    }
+      return first->attempt != ask.attempt;
+    };
+    return !accounts.contains(ask.attempt) &&
+           (std::ranges::any_of(ask.step, has_rival_ahead) || std::ranges::any_of(ask.later, has_rival_ahead));
+  }
+
+  static void for_each_claim(const Ask& ask, auto visit) {
+    std::ranges::for_each(ask.step, visit);
+    std::ranges::for_each(ask.later, visit);
   }
 
   void allocate(const Ask& ask) {

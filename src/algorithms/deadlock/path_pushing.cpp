@@ -107,6 +107,7 @@ struct PathPushing {
   }
 
   static void extend(const Site& site, Round& round, const Path& start) {
+    if (!round.edges_of.contains(start.last)) return;
     std::set<Attempt> reached{start.last};
     for (std::vector<Path> paths{start}; !paths.empty();) {
       for (const Path& path : std::exchange(paths, {})) {

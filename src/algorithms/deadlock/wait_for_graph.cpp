@@ -5,22 +5,22 @@
 namespace dmebench {
 namespace {
 
-const Attempt& waiter_of(const Edge& edge) { return edge.waiter.attempt; }
-const Attempt& holder_of(const Edge& edge) { return edge.holder; }
-using End = const Attempt& (*)(const Edge&);
+// Objects and not functions, so that sorts and searches inline them.
+constexpr auto kWaiterOf = [](const Edge& edge) -> const Attempt& { return edge.waiter.attempt; };
+constexpr auto kHolderOf = [](const Edge& edge) -> const Attempt& { return edge.holder; };
 
-std::vector<Edge> reachable(std::vector<Edge> edges, std::vector<Attempt> frontier, End near, End far) {
+std::vector<Edge> reachable(std::vector<Edge> edges, std::vector<Attempt> frontier, auto near, auto far) {
   std::ranges::stable_sort(edges, {}, near);
   std::vector<bool> taken(edges.size());
   std::vector<Edge> found;
   while (!frontier.empty()) {
-    const auto leaving = std::ranges::equal_range(edges, frontier.back(), {}, near);
+    const Attempt from = frontier.back();
     frontier.pop_back();
-    if (leaving.empty() || taken[leaving.begin() - edges.begin()]) continue;
-    taken[leaving.begin() - edges.begin()] = true;
-    for (const Edge& edge : leaving) {
-      found.push_back(edge);
-      frontier.push_back(far(edge));
+    std::size_t at = std::ranges::lower_bound(edges, from, {}, near) - edges.begin();
+    for (; at < edges.size() && !taken[at] && near(edges[at]) == from; ++at) {
+      taken[at] = true;
+      found.push_back(edges[at]);
+      frontier.push_back(far(edges[at]));
     }
   }
   return found;
@@ -35,7 +35,7 @@ class CycleSearch {
 
   std::vector<Cycle> run() {
     for (std::size_t root = 0; root < edges_.size(); ++root) {
-      if (root > 0 && waiter_of(edges_[root]) == waiter_of(edges_[root - 1])) continue;
+      if (root > 0 && kWaiterOf(edges_[root]) == kWaiterOf(edges_[root - 1])) continue;
       if (!nodes_[root].cleared) enter(root);
       while (!path_.empty()) advance();
     }
@@ -64,13 +64,13 @@ class CycleSearch {
   void advance() {
     const std::size_t node = path_.back();
     const std::size_t edge = node + nodes_[node].edges_cleared;
-    if (edge == edges_.size() || waiter_of(edges_[edge]) != waiter_of(edges_[node])) {
+    if (edge == edges_.size() || kWaiterOf(edges_[edge]) != kWaiterOf(edges_[node])) {
       nodes_[leave()].cleared = true;
       return;
     }
-    const auto found = std::ranges::lower_bound(edges_, edges_[edge].holder, {}, waiter_of);
+    const auto found = std::ranges::lower_bound(edges_, edges_[edge].holder, {}, kWaiterOf);
     const auto next = static_cast<std::size_t>(found - edges_.begin());
-    if (found == edges_.end() || waiter_of(*found) != edges_[edge].holder || nodes_[next].cleared) {
+    if (found == edges_.end() || kWaiterOf(*found) != edges_[edge].holder || nodes_[next].cleared) {
       ++nodes_[node].edges_cleared;
     } else if (nodes_[next].on_path) {
       break_cycle_from(next);
@@ -85,7 +85,7 @@ class CycleSearch {
       cycle.push_back(edges_[*node + nodes_[*node].edges_cleared].waiter);
     }
     const Attempt victim = cycles_.emplace_back(victim_first(std::move(cycle))).front().attempt;
-    while (waiter_of(edges_[path_.back()]) != victim) leave();
+    while (kWaiterOf(edges_[path_.back()]) != victim) leave();
     nodes_[leave()].cleared = true;
   }
 
@@ -105,11 +105,11 @@ Cycle victim_first(Cycle cycle) {
 std::vector<Cycle> find_cycles(std::vector<Edge> edges) { return CycleSearch(std::move(edges)).run(); }
 
 std::vector<Edge> edges_leading_to(std::vector<Edge> edges, std::vector<Attempt> ends) {
-  return reachable(std::move(edges), std::move(ends), holder_of, waiter_of);
+  return reachable(std::move(edges), std::move(ends), kHolderOf, kWaiterOf);
 }
 
 std::vector<Edge> edges_leading_from(std::vector<Edge> edges, std::vector<Attempt> starts) {
-  return reachable(std::move(edges), std::move(starts), waiter_of, holder_of);
+  return reachable(std::move(edges), std::move(starts), kWaiterOf, kHolderOf);
 }
 
 }  // namespace dmebench

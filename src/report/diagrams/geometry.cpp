@@ -17,20 +17,28 @@ double arrow_run(const TraceEvent& event) {
   return std::min(2 * width, width + 60) + 20;
 }
 
-/// Calls `visit` with points all over a label that lies along a line, just above it.
+/// Calls `visit` with points all over a label that lies along a line, just above it, for as long as it says true.
 void cover(Position centre, Position direction, double width, auto visit) {
   const int reach = static_cast<int>(width / kCell) + 1;
   for (int index = -reach; index <= reach; ++index) {
     const double along = index * kCell / 2;
     for (const double above : {2.0, 7.0, 12.0}) {
-      visit(Position{centre.x + (along * direction.x) + (above * direction.y),
-                     centre.y + (along * direction.y) - (above * direction.x)});
+      const Position point{centre.x + (along * direction.x) + (above * direction.y),
+                           centre.y + (along * direction.y) - (above * direction.x)};
+      if (!visit(point)) return;
     }
   }
 }
 
-std::pair<int, int> cell_of(Position point) {
-  return {static_cast<int>(point.x / kCell), static_cast<int>(point.y / kCell)};
+std::int64_t cell_of(Position point) {
+  constexpr std::int64_t kMostRows = 1 << 16;
+  return (static_cast<std::int64_t>(point.x / kCell) * kMostRows) + static_cast<std::int64_t>(point.y / kCell);
+}
+
+bool is_on_a_lane(Position point) {
+  constexpr double kClearance = 11;
+  const auto nearest = static_cast<SiteId>(((point.y - lane_y(0)) / kLaneGap) + 0.5);
+  return std::abs(point.y - lane_y(nearest)) < kClearance;
 }
 
 }  // namespace
@@ -75,7 +83,6 @@ Columns lay_out_columns(const Timeline& timeline, SiteId sites) {
 Position LabelPlacer::place(Position from, Position to, double width) {
   constexpr int kTries = 24;
   constexpr double kDrop = 16;
-  constexpr double kLaneClearance = 11;
   const double length = std::max(1.0, std::hypot(to.x - from.x, to.y - from.y));
   const Position direction{(to.x - from.x) / length, (to.y - from.y) / length};
   const double slack = std::max(0.0, 1 - ((width + 16) / length));
@@ -89,7 +96,8 @@ Position LabelPlacer::place(Position from, Position to, double width) {
     int cost = 0;
     cover(centre, direction, width, [&](Position point) {
       if (taken_cells_.contains(cell_of(point))) cost += 3;
-      if (std::abs(std::remainder(point.y - lane_y(0), kLaneGap)) < kLaneClearance) ++cost;
+      if (is_on_a_lane(point)) ++cost;
+      return cost < least;
     });
     if (cost < least) std::tie(least, best) = std::pair{cost, centre};
   }
@@ -98,7 +106,10 @@ Position LabelPlacer::place(Position from, Position to, double width) {
 }
 
 void LabelPlacer::take(Position centre, Position direction, double width) {
-  cover(centre, direction, width, [&](Position point) { taken_cells_.insert(cell_of(point)); });
+  cover(centre, direction, width, [&](Position point) {
+    taken_cells_.insert(cell_of(point));
+    return true;
+  });
 }
 
 }  // namespace dmebench

@@ -56,7 +56,7 @@ class LabelPlacer {
  private:
   void take(Position centre, Position direction, double width);
 
-  boost::unordered_flat_set<std::pair<int, int>> taken_cells_;
+  boost::unordered_flat_set<std::int64_t> taken_cells_;
 };
 
 }  // namespace dmebench
