@@ -5,7 +5,7 @@
 #   --plain  a hand-written MPI program: `PROGRAM token-ring|centralized|ricart-agrawala ENTRIES_PER_RANK` must run
 #            that algorithm with an empty critical section, and print its entries a second
 #   --peer   a shell command that runs another lock library on 64 ranks, and prints its best entries a second
-#   SECTION  any of: floor crowded peer idle delays places faults sweep simulator (all of them by default)
+#   SECTION  any of: floor crowded peer idle delays places faults sweep simulator commands (all of them by default)
 set -euo pipefail
 export LC_ALL=C
 source "$(dirname "$0")/../jobs/prepare.sh"
@@ -16,12 +16,12 @@ while (($# > 0)); do
     --plain) plain=$2 && shift ;;
     --peer) peer=$2 && shift ;;
     --pairs) pairs=$2 && shift ;;
-    floor | crowded | peer | idle | delays | places | faults | sweep | simulator) sections+=("$1") ;;
+    floor | crowded | peer | idle | delays | places | faults | sweep | simulator | commands) sections+=("$1") ;;
     *) sed -n '4,8s/^# //p' "$0" >&2 && exit 2 ;;
   esac
   shift
 done
-((${#sections[@]} > 0)) || sections=(floor crowded peer idle delays places faults sweep simulator)
+((${#sections[@]} > 0)) || sections=(floor crowded peer idle delays places faults sweep simulator commands)
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -123,10 +123,6 @@ sweep() {
     cost "$dmebench" $family
     show "default $family comparison: seconds" "$seconds" '< 30'
   done
-  "$dmebench" mutex --engine sim -n 2-41 --load "$(seq -s, -f '%g/s' 1000 1000 25000)" --entries 4 --repetitions 9 --out "$scratch/many.json" \
-    -a centralized,lamport,maekawa,naimi-trehel,raymond,singhal,suzuki-kasami,ricart-agrawala,tree-quorum,cohort >/dev/null
-  cost "$dmebench" report "$scratch/many.json" --out "$scratch/many.html"
-  show "report of 10,000 points of 9 repetitions: seconds" "$seconds" '< 5'
   for entries in 1000 10000000; do
     cost "$dmebench" mutex -a token-ring -n 2 --hold 0us --load high --repetitions 1 --entries $entries
     show "peak MiB at $entries entries" "$mebibytes" 'the same'
@@ -157,6 +153,32 @@ simulator() {
     cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/large.csv" --format csv
     show "$detector on ten times as many: time / that" "$seconds / $small" '<= 15'
   done
+}
+
+# Usage: at_two_sizes USUAL TENFOLD ARGUMENT... Runs dmebench with each size in place of SIZE.
+at_two_sizes() {
+  local arguments=("${@:3}")
+  for size in "$1" "$2"; do
+    cost "$dmebench" "${arguments[@]//SIZE/$size}" 2>/dev/null
+    show "$(echo "${arguments[*]//SIZE/$size}" | sed "s|$scratch/||g; s| --overwrite||"): seconds" "$seconds"
+  done
+}
+
+commands() {
+  for engine in mpi sim; do
+    at_two_sizes 4 40 mutex --engine $engine -n SIZE
+    at_two_sizes 4 40 deadlock --engine $engine -n SIZE
+    at_two_sizes 3 30 trace --engine $engine -a lamport -n SIZE --out "$scratch/run.html" --overwrite
+  done
+  at_two_sizes 6 7 check -a naimi-trehel -n SIZE # which has ten times the states
+  for points in 1000 10000; do
+    "$dmebench" mutex --engine sim -n 2-$((points / 250 + 1)) --load "$(seq -s, -f '%g/s' 1000 1000 25000)" --entries 4 --repetitions 9 \
+      -a centralized,lamport,maekawa,naimi-trehel,raymond,singhal,suzuki-kasami,ricart-agrawala,tree-quorum,cohort \
+      --out "$scratch/$points-points.json" >/dev/null
+  done
+  at_two_sizes 1000 10000 compare "$scratch/SIZE-points.json" "$scratch/SIZE-points.json"
+  at_two_sizes 1000 10000 report "$scratch/SIZE-points.json" --out "$scratch/SIZE.html"
+  show "report of 10,000 points of 9 repetitions: seconds" "$seconds" '< 5'
 }
 
 install_build_packages

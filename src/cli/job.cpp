@@ -52,7 +52,7 @@ bool is_simulated(const OptionText& engine) {
 
 Exit run_job(bool simulated, const Plan& plan) {
   const std::optional<Launch> launch = current_launch();
-  if (launch || simulated) catch_interrupts();
+  if (launch || simulated) catch_interrupts(!launch || launch->rank == 0);
   if (launch && !simulated) return run_as_rank(plan);
   if (launch && launch->rank != 0) return Exit::fine;  // one process simulates every site
 

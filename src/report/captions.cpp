@@ -72,6 +72,18 @@ void note_machine(const Rows& rows, Notes& notes) {
   }
 }
 
+void note_lateness(Rows rows, Notes& notes) {
+  std::erase_if(rows, [](const Row* row) { return !row->ran_late(); });
+  if (rows.empty()) return;
+  std::set<SiteId> sites;
+  for (const Row* row : rows) sites.insert(row->point.sites);
+  notes.push_back(
+      fmt::format("Late: in {} at N = {}, busy cores held messages {} µs past their added delay, so those times are "
+                  "too long. Stop other programs, or add a longer delay.",
+                  rows.size() == 1 ? "1 row" : fmt::format("{} rows", rows.size()),
+                  format_site_list({sites.begin(), sites.end()}), figure_range(rows, "lateness_us")));
+}
+
 void note_failures(const Section& section, const Rows& rows, Notes& notes) {
   std::set<std::string> explained;
   for (const Row* row : rows) {
@@ -173,6 +185,7 @@ std::vector<std::string> section_notes(const Section& section) {
   }
   note_method(section, rows, notes);
   note_machine(rows, notes);
+  note_lateness(rows, notes);
   note_failures(section, rows, notes);
   note_rare_phantoms(section, rows, notes);
   return notes;

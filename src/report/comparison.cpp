@@ -16,6 +16,7 @@ constexpr double kSignificance = 0.05;
 constexpr double kMessageShare = 0.1;
 /// or by this factor. One virtual machine was seen to wander by a factor of 3.5 within seconds.
 constexpr double kMessageFactor = 5;
+constexpr double kLatenessFactor = 2;
 
 bool same_kind(const Section& first, const Section& second) {
   return first.family == second.family && first.engine == second.engine;
@@ -73,6 +74,12 @@ class Machines {
       if (change.before->value(figure) != change.after->value(figure)) {
         return "the machine changed: the sites had other numbers of hosts or cores";
       }
+    }
+    const auto [earlier, later] =
+        std::minmax({change.before->value("lateness_us"), change.after->value("lateness_us")});
+    if (earlier && *later > kLatenessFactor * *earlier && (change.before->ran_late() || change.after->ran_late())) {
+      return fmt::format("the machine changed: busy cores made messages {} µs late in one run, and {} µs in the other",
+                         rounded(*later), rounded(*earlier));
     }
     if (!before_.contains(sites) || !after_.contains(sites)) return "";
     const auto [least, greatest] = std::minmax(before_.at(sites), after_.at(sites));

@@ -11,6 +11,7 @@ namespace dmebench {
 namespace {
 
 constexpr double kLeastHandoffShare = 0.8;
+constexpr double kMostLateShare = 0.25;
 
 struct Sourced {
   const Record* record;
@@ -197,6 +198,8 @@ std::optional<double> Row::message_time() const {
   const double time = value("message_us").value_or(0) + value("added_delay_us").value_or(0);
   return time > 0 ? std::optional(time) : std::nullopt;
 }
+
+bool Row::ran_late() const { return value("lateness_us") > kMostLateShare * message_time().value_or(0); }
 
 bool Row::reenters() const {
   return point.workload == "high" && value("requesters").value_or(point.sites) > 1 &&

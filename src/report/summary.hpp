@@ -40,6 +40,8 @@ struct Row {
   [[nodiscard]] bool lost_in_clock_error(std::string_view figure) const;
   /// The time of one message, added delay included.
   [[nodiscard]] std::optional<double> message_time() const;
+  /// Whether messages were delivered so long after their added delay that the times tell of the machine.
+  [[nodiscard]] bool ran_late() const;
   [[nodiscard]] bool flawed() const { return !text("flaw").empty(); }
   [[nodiscard]] bool saturated() const { return value("saturated") >= 0.5; }
   /// Whether much of the throughput comes from one site entering again while others want the lock.

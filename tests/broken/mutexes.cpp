@@ -1,4 +1,7 @@
 // Mutex algorithms with one planted fault each. The harness and the checker must catch them all.
+#include <cstdio>
+#include <thread>
+
 #include "algorithms/mutex/maekawa.hpp"
 #include "algorithms/mutex/raymond.hpp"
 #include "algorithms/mutex/suzuki_kasami.hpp"
@@ -7,7 +10,7 @@
 namespace dmebench {
 namespace {
 
-enum class Fault : std::uint8_t { no_tie_break, dropped_reply, throws, bad_site };
+enum class Fault : std::uint8_t { no_tie_break, dropped_reply, throws, bad_site, dawdles, never_returns };
 
 template <Fault kFault>
 struct FaultyPermissions {
@@ -30,6 +33,11 @@ struct FaultyPermissions {
   }
   void on(Site& site, SiteId from, Request theirs) {
     if (kFault == Fault::throws && site.self() == 1) throw std::runtime_error("planted exception");
+    if (kFault == Fault::dawdles) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (kFault == Fault::never_returns) {
+      std::fputs("stuck\n", stderr);
+      std::this_thread::sleep_for(std::chrono::hours(1));
+    }
     clock = std::max(clock, theirs.time);
     const SiteId rival = kFault == Fault::no_tie_break ? site.self() : from;
     if (claim && *claim < Stamp{theirs.time, rival}) deferred.insert(from);
@@ -90,6 +98,8 @@ const std::array kRegistered{
     plant<FaultyPermissions<Fault::dropped_reply>>({.name = "dropped-reply"}),
     plant<FaultyPermissions<Fault::throws>>({.name = "throws"}),
     plant<FaultyPermissions<Fault::bad_site>>({.name = "bad-site"}),
+    plant<FaultyPermissions<Fault::dawdles>>({.name = "dawdles"}),
+    plant<FaultyPermissions<Fault::never_returns>>({.name = "never-returns"}),
     plant<TwoTokens>({.name = "two-tokens", .kind = MutexClass::token, .restless = true}),
     plant<Maekawa<SilentDisplacement>>({.name = "maekawa-no-failed", .needs_fifo = true, .needs_quorums = true}),
     plant<NoLock>({.name = "no-lock", .kind = MutexClass::one_sided}),

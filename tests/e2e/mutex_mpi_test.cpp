@@ -1,4 +1,5 @@
 // `dmebench mutex` on real ranks. It asserts counts and hops, which do not depend on how busy the machine is.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <regex>
@@ -114,6 +115,24 @@ TEST(MutexOnRanks, BrokenAlgorithmsAreReportedAndTheSweepGoesOn) {
        {"no-tie-break[^\n]*unsafe", "two-tokens[^\n]*unsafe", "dropped-reply[^\n]*stalled", "site 3 waits for Reply",
         "throws[^\n]*error: at site 1: planted", "bad-site[^\n]*error", "lamport [^\n]* ok"}) {
     EXPECT_THAT(std::regex_replace(run.out, std::regex("\n  (?=\\S+ \\S)"), " "), testing::ContainsRegex(finding));
+  }
+}
+
+TEST(MutexOnRanks, MessagesThatWaitPastTheirDelayAreReported) {
+  const Finished run = run_broken("mutex -a dawdles -n 3 --load high --latency 100us --repetitions 1");
+  EXPECT_THAT(run.out, HasSubstr("Late: in 1 row at N = 3"));
+}
+
+TEST(MutexOnRanks, OneSignalEndsAHandlerThatNeverReturns) {
+  for (const std::string engine : {"mpi", "sim"}) {
+    const Scratch scratch;
+    const std::string errors = quoted(scratch.path("errors"));
+    const Finished run =
+        shell(fmt::format("{0} mutex -a never-returns -n 2 --engine {1} 2>{2} & job=$!;"
+                          "until grep -qs stuck {2}; do sleep 0.1; done; kill $job; wait $job",
+                          quoted(build_path("tests/dmebench_broken")), engine, errors));
+    EXPECT_EQ(run.status, 3) << engine;
+    EXPECT_THAT(scratch.read("errors"), HasSubstr("did not stop")) << engine;
   }
 }
 

@@ -78,6 +78,15 @@ TEST_F(Compare, CannotTellIfTheMachineChangedEnoughToMatter) {
   EXPECT_EQ(changes().at(1).verdict, Direction::slower);
 }
 
+TEST_F(Compare, CannotTellIfOtherProgramsTookTheCores) {
+  for (const auto& [lateness, sites] : {std::pair{900.0, 2}, {9.0, 4}}) {
+    add_point(before, mutex_point("a", sites), 1000, {{"lateness_us", 2}, {"added_delay_us", 1000}});
+    add_point(after, mutex_point("a", sites), 500, {{"lateness_us", lateness}, {"added_delay_us", 1000}});
+  }
+  EXPECT_THAT(changes().at(0).reason, HasSubstr("900 µs late in one run"));
+  EXPECT_EQ(changes().at(1).verdict, Direction::slower);
+}
+
 TEST_F(Compare, RefusesFilesWithNothingInCommon) {
   add_point(before, mutex_point("a"), 1000);
   add_point(after, mutex_point("b"), 1000);

@@ -61,6 +61,13 @@ TEST_F(Tables, TellOfAPhantomThatTheMedianHides) {
   EXPECT_THAT(text(), HasSubstr("hasty, N = 4, ring: phantoms in 1 of 9"));
 }
 
+TEST_F(Tables, SayWhenMessagesRanLate) {
+  add_point(results, mutex_point("prompt"), 1000, {{"lateness_us", 20}, {"added_delay_us", 1000}});
+  EXPECT_THAT(text(), Not(HasSubstr("Late")));
+  add_point(results, mutex_point("held", 8), 1000, {{"lateness_us", 900}, {"added_delay_us", 1000}});
+  EXPECT_THAT(text(), HasSubstr("Late: in 1 row at N = 8, busy cores held messages 900 µs"));
+}
+
 TEST_F(Tables, FlagAWinnerThatReenters) {
   add_point(results, mutex_point("greedy"), 9000, {{"handoff_share", 0.1}});
   add_point(results, mutex_point("fair"), 1000, {{"handoff_share", 1}});

@@ -5,6 +5,7 @@
 
 #include "model/clock_model.hpp"
 #include "model/experiment.hpp"
+#include "model/histogram.hpp"
 
 namespace dmebench {
 
@@ -34,6 +35,8 @@ struct Counts {
   std::uint64_t other_balance = 0;
   Pulse pulse;
   bool interrupted = false;
+  /// From the end of a message's added delay to its delivery.
+  Mean lateness;
 
   std::uint64_t& balance(Traffic traffic) { return traffic == Traffic::protocol ? protocol_balance : other_balance; }
 };

@@ -50,6 +50,7 @@ void Director::handle(const Letter& letter, Duration now) {
     wave.protocol_balance += counts.protocol_balance;
     wave.other_balance += counts.other_balance;
     wave.vitals.add(counts.pulse);
+    wave.lateness.merge(counts.lateness);
     if (++wave.answers == sites_) finish_wave(*std::exchange(wave_, std::nullopt), now);
   }
   if (!wave_ && !done_ && (signal_ || stage_ != Stage::running)) start_wave(now);
@@ -68,6 +69,7 @@ void Director::start_wave(Duration now) {
 }
 
 void Director::finish_wave(const Wave& wave, Duration now) {
+  lateness_ = wave.lateness;
   const bool quiet = wave.protocol_balance == 0;
   if (wave.stage != Stage::running) {
     done_ = quiet && wave.other_balance == 0;

@@ -23,6 +23,7 @@ class Director {
   [[nodiscard]] bool done() const { return done_; }
   [[nodiscard]] Ending ending() const { return ending_; }
   [[nodiscard]] const std::string& failure() const { return failure_; }
+  [[nodiscard]] const Mean& lateness() const { return lateness_; }
 
  private:
   struct Wave {
@@ -34,6 +35,7 @@ class Director {
     std::uint64_t protocol_balance = 0;
     std::uint64_t other_balance = 0;
     Vitals vitals;
+    Mean lateness;
   };
 
   void end(Ending ending, Duration now);
@@ -53,6 +55,7 @@ class Director {
   bool done_ = false;
   Ending ending_ = Ending::finished;
   std::string failure_;
+  Mean lateness_;
 };
 
 }  // namespace dmebench

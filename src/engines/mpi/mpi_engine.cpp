@@ -56,6 +56,7 @@ class MpiEngine final : public Engine {
     std::map<std::string, double>& figures = outcome->measurement.figures;
     if (sites > 1) figures["message_us"] = message_us;
     figures["added_delay_us"] = microseconds(outcome->experiment->network().mean_delay());
+    if (director.lateness().count > 0) figures["lateness_us"] = director.lateness().value() / 1e3;
     figures["clock_error_us"] = microseconds(clock_error);
     figures["oversubscribed"] = topology_.crowded_anywhere(sites) ? 1 : 0;
     figures["hosts"] = topology_.host_count(sites);

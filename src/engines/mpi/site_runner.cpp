@@ -126,6 +126,7 @@ inline void SiteRunner::idle() {
 /// Does one thing, so that MPI is polled between any two.
 void SiteRunner::run_due_work() {
   if (delayed_.next_due() <= last_now_) {
+    counts_.lateness.add(last_now_ - delayed_.next_due());
     deliver_delayed();
   } else if (answer_at_ <= last_now_) {
     answer_poll();
