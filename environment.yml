@@ -1,4 +1,5 @@
-# Everything that dmebench needs to build and to plot, for people with no root. docs/clusters.md has the commands.
+# Everything that dmebench needs to build, to plot and to run its tests, for people with no root.
+# docs/clusters.md has the commands.
 name: dmebench
 channels:
   - conda-forge
@@ -15,3 +16,5 @@ dependencies:
   - nlohmann_json >=3.11
   - tomlplusplus
   - gnuplot
+  - gmock
+  - rapidcheck

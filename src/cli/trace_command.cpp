@@ -25,7 +25,7 @@
 namespace dmebench {
 namespace {
 
-const MutexInfo& find_drawable(const std::string& name) {
+const MutexInfo& find_drawable(std::string_view name) {
   const MutexInfo& algorithm = find_mutex(name);
   if (algorithm.kind == MutexClass::one_sided) throw InputError("{} sends no messages to draw", algorithm.name);
   return algorithm;
