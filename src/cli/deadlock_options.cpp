@@ -75,8 +75,10 @@ DeadlockChoice::DeadlockChoice(const DeadlockOptions& options, const OptionText&
                                             : std::max(base_.detect_every, several_delays);
   if (base_.detect_every < std::chrono::microseconds(1)) throw InputError("--detect-every: the least is 1us");
 
-  if (options.graph) file_ = std::make_shared<Workload>(read_graph(Table(*options.graph), shape_.model));
-  if (options.schedule) file_ = std::make_shared<Workload>(read_schedule(Table(*options.schedule), shape_.model));
+  if (options.graph)
+    file_ = std::make_shared<Workload>(read_graph(Table(*options.graph, limits::kLocks), shape_.model));
+  if (options.schedule)
+    file_ = std::make_shared<Workload>(read_schedule(Table(*options.schedule, limits::kLocks), shape_.model));
   base_.restarts = file_ == nullptr;
 }
 

@@ -28,6 +28,9 @@ inline constexpr std::uint32_t kCheckedLocks = 200;
 inline constexpr std::uint32_t kDrawnLocks = 500;
 inline constexpr std::uint32_t kResources = 10'000'000;
 inline constexpr Duration kDuration = std::chrono::hours(1);
+/// Of a table other than a graph or a schedule.
+inline constexpr std::size_t kTableRows = 2'000'000;
+inline constexpr std::size_t kTableColumns = 100'000;
 inline constexpr std::uintmax_t kInputFileBytes = 256 << 20;
 
 }  // namespace dmebench::limits

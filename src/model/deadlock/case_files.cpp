@@ -40,9 +40,6 @@ struct Cells {
 
 void require_sound_rows(const Table& table) {
   if (table.rows().empty()) throw InputError("{}: there are no rows below the header", table.where(table.header()));
-  if (table.rows().size() > limits::kLocks) {
-    throw InputError("{}: there are {} rows, and the limit is {}", table.name(), table.rows().size(), limits::kLocks);
-  }
   for (const TableRow& row : table.rows()) {
     if (row.cells.size() <= table.header().cells.size()) continue;
     throw InputError("{}: '{}' is in no column of the header; put quotes round a name that holds a separator",
@@ -57,9 +54,7 @@ class Placer {
   void place(ProcessId process, const TableRow& row, std::optional<std::size_t> column) {
     if (!column || row.cell(*column).empty()) return;
     const std::string where = fmt::format("{}: {}", table_->where(row), table_->header().cell(*column));
-    std::string_view number = row.cell(*column);
-    if (number.ends_with(".0")) number.remove_suffix(2);  // as pandas writes a column that has empty cells
-    const auto site = static_cast<SiteId>(parse_count(number, where, 0, limits::kSites - 1));
+    const SiteId site = parse_site_cell(row.cell(*column), where, limits::kSites);
     const SiteId earlier = workload_->placed.try_emplace(process, site).first->second;
     if (earlier != site) {
       throw InputError("{}: '{}' is at site {} here, but was at site {} before", table_->where(row),

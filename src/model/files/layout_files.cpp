@@ -19,8 +19,7 @@ constexpr std::string_view kBetweenSites = " \t,;{}[]()";
 std::string joined(std::span<const std::string> cells) { return fmt::to_string(fmt::join(cells, " ")); }
 
 SiteId site_in(std::string_view word, const Table& table, const TableRow& row, SiteId limit) {
-  if (word.ends_with(".0")) word.remove_suffix(2);  // as data frames write a column that has gaps
-  return static_cast<SiteId>(parse_count(word, table.where(row), 0, limit - 1));
+  return parse_site_cell(word, table.where(row), limit);
 }
 
 /// Without a header, the rows from the first that starts with a number. Those above it are titles.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -42,6 +43,14 @@ char find_separator(std::string_view text) {
   return commas > 0 ? ',' : ' ';
 }
 
+std::size_t count_rows(std::string_view text) {
+  std::size_t rows = 0;
+  char before = '\n';
+  for (const char letter : text)
+    rows += std::exchange(before, letter) == '\n' && letter != '\n' && letter != '#' ? 1 : 0;
+  return rows;
+}
+
 class RowParser {
  public:
   RowParser(std::string_view name, std::string_view text, char separator)
@@ -54,7 +63,12 @@ class RowParser {
     skip_padding();
     if (rest_.starts_with('#')) skip_comment();
     else row.cells.push_back(cell());
-    while (!rest_.empty() && take_letter() != '\n') row.cells.push_back(cell());
+    while (!rest_.empty() && take_letter() != '\n') {
+      if (row.cells.size() == limits::kTableColumns) {
+        throw InputError("{}:{}: the row has more cells than the limit of {}", name_, row.line, limits::kTableColumns);
+      }
+      row.cells.push_back(cell());
+    }
     ++line_;
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     return row;
@@ -119,9 +133,21 @@ std::ptrdiff_t count_columns(const TableRow& row, std::string_view name) {
 
 }  // namespace
 
-Table::Table(const std::filesystem::path& path) : Table(path.string(), read_text_file(path)) {}
+SiteId parse_site_cell(std::string_view cell, std::string_view where, SiteId sites) {
+  if (cell.ends_with(".0")) cell.remove_suffix(2);  // as data frames write a column that has gaps
+  return static_cast<SiteId>(parse_count(cell, where, 0, sites - 1));
+}
 
-Table::Table(std::string name, std::string_view text) : name_(std::move(name)), separator_(find_separator(text)) {
+Table::Table(const std::filesystem::path& path, std::size_t most_rows)
+    : Table(path.string(), read_text_file(path), most_rows) {}
+
+Table::Table(std::string name, std::string_view text, std::size_t most_rows)
+    : name_(std::move(name)), separator_(find_separator(text)) {
+  // Rows take many times the memory of their text, so they are counted before they are built.
+  constexpr std::size_t kRowsOfTitles = 100;
+  if (count_rows(text) > most_rows + kRowsOfTitles) {
+    throw InputError("{}: the file has more rows than the limit of {}", name_, most_rows);
+  }
   for (RowParser parser(name_, text, separator_); !parser.at_end();) {
     TableRow row = parser.next();
     if (!row.cells.empty()) rows_.push_back(std::move(row));

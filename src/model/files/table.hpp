@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/limits.hpp"
+
 namespace dmebench {
 
 /// The file's text, without a byte-order mark and with every line ending as '\n'. An InputError if it cannot
@@ -29,13 +31,16 @@ struct TableRow {
   }
 };
 
+/// A cell that names a site. `where` starts the error.
+SiteId parse_site_cell(std::string_view cell, std::string_view where, SiteId sites);
+
 /// Cells separated by commas, semicolons, tabs or, failing those, spaces. Empty rows and lines that start with '#' are
 /// left out.
 class Table {
  public:
-  explicit Table(const std::filesystem::path& path);
+  explicit Table(const std::filesystem::path& path, std::size_t most_rows = limits::kTableRows);
   /// `name` stands for the file in messages.
-  Table(std::string name, std::string_view text);
+  Table(std::string name, std::string_view text, std::size_t most_rows = limits::kTableRows);
 
   /// Finds the first row that has every `required` name, and drops it and any title above it. Case, and spaces or
   /// dashes for underscores, make no difference. An InputError names a column that is missing or doubled.
