@@ -84,6 +84,15 @@ concept Hashed = requires { typename T::hasher; };
 
 using Length = std::uint32_t;
 
+/// For a type that is nothing of the above. If it is no struct either, this is the first error that its author sees.
+template <class T>
+constexpr bool has_fields() {
+  static_assert(std::is_aggregate_v<T>,
+                "state and messages hold only numbers, enums, optionals, pairs, ordered containers and plain structs: "
+                "use std::deque for std::queue, std::set for std::priority_queue, and a struct for std::tuple");
+  return std::is_aggregate_v<T> && !std::is_empty_v<T>;
+}
+
 }  // namespace detail
 
 template <class T>
@@ -106,12 +115,8 @@ void encode(Writer& writer, const T& value) {
   } else if constexpr (std::ranges::range<T>) {
     if constexpr (detail::Container<T>) encode(writer, static_cast<detail::Length>(value.size()));
     for (const typename T::value_type& element : value) encode(writer, element);
-  } else {
-    static_assert(std::is_aggregate_v<T>,
-                  "state and messages hold only numbers, enums, standard containers and plain structs of those");
-    if constexpr (!std::is_empty_v<T>) {
-      boost::pfr::for_each_field(value, [&](const auto& field) { encode(writer, field); });
-    }
+  } else if constexpr (detail::has_fields<T>()) {
+    boost::pfr::for_each_field(value, [&](const auto& field) { encode(writer, field); });
   }
 }
 
@@ -163,7 +168,7 @@ void decode(Reader& reader, T& value) {
     detail::decode_elements(reader, value, decode<detail::Length>(reader));
   } else if constexpr (std::ranges::range<T>) {
     for (auto& element : value) decode(reader, element);
-  } else if constexpr (!std::is_empty_v<T>) {
+  } else if constexpr (detail::has_fields<T>()) {
     boost::pfr::for_each_field(value, [&](auto& field) { decode(reader, field); });
   }
 }

@@ -83,7 +83,7 @@ std::string describe(const T& value);
 
 template <class T>
 std::vector<Field> describe_fields(const T& value) {
-  if constexpr (std::is_empty_v<T>) {
+  if constexpr (!detail::has_fields<T>()) {
     return {};
   } else {
     return [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {

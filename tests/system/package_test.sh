@@ -23,6 +23,11 @@ cp -r "$prefix/share/dmebench/examples/tutorial" mine
 build_tutorial -DCMAKE_PREFIX_PATH="$prefix"
 follow_tutorial
 
-sed -i '/void on(Site& site, SiteId \/\*from\*\/, Vote/s/on(/on_vote(/' mine/first_try.cpp
-if cmake --build mine/build >errors 2>&1; then fail 'it builds with a handler missing'; fi
-grep -m1 error errors | grep -q 'a message has no handler' || fail "the first error is unclear: $(cat errors)"
+# Usage: expect_first_error SED_SCRIPT PATTERN
+expect_first_error() {
+  sed "$1" "$prefix/share/dmebench/examples/tutorial/first_try.cpp" >mine/first_try.cpp
+  if cmake --build mine/build >errors 2>&1; then fail "it builds after $1"; fi
+  grep -m1 error errors | grep -q "$2" || fail "the first error is unclear: $(cat errors)"
+}
+expect_first_error '/void on(Site& site, SiteId \/\*from\*\/, Vote/s/on(/on_vote(/' 'a message has no handler'
+expect_first_error 's/^#include.*/&\n#include <queue>/; s/SiteId votes = 0;/& std::queue<SiteId> waiting;/' 'use std::deque'
