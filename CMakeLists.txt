@@ -31,6 +31,7 @@ dmebench_layer(report src/report STATIC USES model)
 dmebench_layer(bench bench STATIC USES model report)
 dmebench_layer(cli src/cli STATIC USES model sim check mpi report bench)
 
+target_compile_definitions(dmebench_algorithms PRIVATE DMEBENCH_BUILT_IN)
 target_link_libraries(dmebench_model PUBLIC fmt::fmt PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_link_libraries(dmebench_mpi PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
 target_link_libraries(dmebench_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -99,7 +99,7 @@ bool run_points(Engine& engine, std::span<const Point> points, const Schedule& s
   }
   if (steps == 0) return true;
 
-  ProgressBar progress(steps, schedule.show_progress);
+  ProgressBar progress(steps, schedule.terminal);
   bool complete = true;
   std::exception_ptr failure;  // Google Benchmark does not expect its benchmarks to throw
   const auto run = [&](std::size_t point, bool warm_up) -> Measurement {

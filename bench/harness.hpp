@@ -19,7 +19,8 @@ struct Schedule {
   bool warm_up = false;
   /// Shuffles the repetitions of all points, so that a change in the machine does not fall on one of them.
   bool interleave = false;
-  bool show_progress = false;
+  /// The device to show progress on, if any.
+  std::string terminal;
 };
 
 /// Runs the repetitions that `done` lacks, and gives each to `keep`. A point that has failed is not run again.

@@ -2,14 +2,16 @@
 
 #include <chrono>
 #include <cstddef>
+#include <fstream>
+#include <string>
 #include <string_view>
 
 namespace dmebench {
 
-/// One line on standard error, which is erased at the end.
+/// One line, which is erased at the end. It goes straight to the terminal, since Open MPI 5 relays only whole lines.
 class ProgressBar {
  public:
-  ProgressBar(std::size_t steps, bool shown) : steps_(steps), shown_(shown) {}
+  ProgressBar(std::size_t steps, const std::string& terminal) : steps_(steps), terminal_(terminal) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
@@ -20,10 +22,10 @@ class ProgressBar {
   using Clock = std::chrono::steady_clock;
 
   std::size_t steps_;
-  bool shown_;
+  std::ofstream terminal_;
   std::size_t done_ = 0;
   Clock::time_point began_ = Clock::now();
-  Clock::time_point drawn_;
+  Clock::time_point drawn_ = began_;
 };
 
 }  // namespace dmebench

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "dmebench/deadlock_method.hpp"
+#include "dmebench/origin.hpp"
 #include "dmebench/wait_for_graph.hpp"
 
 namespace dmebench {
@@ -136,6 +137,7 @@ bool register_deadlock(DeadlockInfo info) {
   info.polls = detail::Polls<Method>;
   info.judges_conflicts = detail::JudgesConflicts<Method>;
   info.admits_steps = detail::AdmitsSteps<Method>;
+  detail::note_origin();
   deadlock_catalogue().push_back(std::move(info));
   return true;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "dmebench/mutex_algorithm.hpp"
+#include "dmebench/origin.hpp"
 #include "dmebench/site_queue.hpp"
 #include "dmebench/site_set.hpp"
 
@@ -92,6 +93,7 @@ MutexInfo complete_info(MutexInfo info) {
 /// Adds an algorithm to the catalogue: `const bool kRegistered = register_mutex<Mine>({.name = "mine"});`
 template <class Algorithm>
 bool register_mutex(MutexInfo info) {
+  detail::note_origin();
   mutex_catalogue().push_back(detail::complete_info<Algorithm>(std::move(info)));
   return true;
 }

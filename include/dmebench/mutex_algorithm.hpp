@@ -108,6 +108,8 @@ struct MutexInfo {
   bool needs_tree = false;
   /// It serves each of Setup::groups for up to the cohort bound, so a steady state takes many more entries.
   bool batches_groups = false;
+  /// Its cost depends on the requests before, as with path reversal, so runs start from a state that many have shaped.
+  bool adapts = false;
   /// Its messages never stop, even when nobody asks.
   bool restless = false;
 

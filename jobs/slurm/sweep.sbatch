@@ -77,7 +77,7 @@ run_family() {
 # The sweep file's tables say which commands it is for.
 families=()
 for family in mutex deadlock; do
-  if grep -Eiq "^[^#=]*\[[[:space:]\"']*${family}[[:space:]\"']*\]" "$sweep"; then families+=("$family"); fi
+  if grep -Eiq "^[^#=[:alnum:]]*${family}[[:space:]\"']*[].=]" "$sweep"; then families+=("$family"); fi
 done
 ((${#families[@]} > 0)) || families=(mutex)
 

@@ -58,6 +58,7 @@ std::string in_words(const DeadlockCheck& check, const DeadlockFindings& finding
   std::string text = fmt::format("\n{} on {} sites, {}: {}.\n", check.plan.method->name, check.plan.sites(), check.name,
                                  findings.failure.empty() ? "a phantom, as is its nature" : findings.failure);
   if (!findings.steps.empty()) text += "A shortest way there:\n";
+  else if (findings.search.verdict != Verdict::failed) text += "That is so before any step is taken.\n";
   for (std::size_t index = 0; index < findings.steps.size(); ++index) {
     text += fmt::format("{:>4}. {}\n", index + 1, printable(findings.steps[index]));
   }

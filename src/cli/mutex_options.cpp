@@ -88,6 +88,8 @@ std::optional<std::string> MutexChoice::misfit(const MutexInfo& algorithm, bool 
 
 MutexPlan MutexChoice::complete(MutexPlan plan, SiteId sites, const Trial& trial) const {
   plan.setup = setup_.make_setup(*plan.algorithm, sites);
+  // Ties make sites enter in the order of their numbers, and in a cyclic quorum each would arbitrate for the next.
+  if (setup_.has_cyclic_quorums() && !plan.traced) plan.setup.quorums = renumbered(plan.setup.quorums, plan.seed);
   plan.hold = hold_;
   plan.think = think_;
   plan.requesters = requesters_;

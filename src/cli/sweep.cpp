@@ -45,7 +45,7 @@ Schedule plan_schedule(const SweepOptions& options, bool simulated, Sweep& sweep
   const double rounds_in_budget = kDelayBudget / std::max(sweep.delay_per_round, kDelayBudget / 100);
   Schedule schedule{.warm_up = !simulated && rounds_in_budget > kDefaultRepetitions,
                     .interleave = !simulated,
-                    .show_progress = errors_reach_a_terminal()};
+                    .terminal = watched_terminal()};
   if (options.repetitions) {
     schedule.repetitions =
         static_cast<int>(parse_count(*options.repetitions, "--repetitions", 1, limits::kRepetitions));
@@ -65,6 +65,12 @@ Schedule plan_schedule(const SweepOptions& options, bool simulated, Sweep& sweep
 IfExists existing_file_policy(const SweepOptions& options) {
   if ((options.resume || options.overwrite) && !options.out) {
     throw InputError("{} needs --out FILE", options.resume ? "--resume" : "--overwrite");
+  }
+  const std::string ending = lower_case(std::filesystem::path(options.out.value_or("")).extension().string());
+  if (ending == ".csv" || ending == ".md" || ending == ".tex" || ending == ".html") {
+    throw InputError(
+        "--out: '{}' would hold JSON; name a .json file, and give it to `dmebench report` for other formats",
+        *options.out);
   }
   if (options.resume && options.overwrite) throw InputError("give --resume or --overwrite, not both");
   if (options.resume) return IfExists::resume;

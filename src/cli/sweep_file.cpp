@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kOnlyOneCommand = " (a key that only one command has goes under [mutex] or [deadlock])";
+
 /// Case, and underscores for dashes, make no difference.
 std::string normal_key(std::string_view key) {
   std::string normal = lower_case(trim(key));
@@ -74,7 +76,12 @@ class SweepFile {
     Values values;
     for (const auto& [key, node] : table) {
       if (node.is_table() && &table == &root_) continue;
-      const Option* option = options_.at(keys[parse_choice(normal_key(key.str()), where(key.source()), keys)]);
+      const Option* option = nullptr;
+      try {
+        option = options_.at(keys[parse_choice(normal_key(key.str()), where(key.source()), keys)]);
+      } catch (const InputError& unknown) {
+        throw InputError("{}{}", unknown.what(), &table == &root_ ? kOnlyOneCommand : "");
+      }
       if (!values.emplace(option, &node).second)
         throw InputError("{}: '{}' is set twice", where(key.source()), key.str());
     }

@@ -14,7 +14,7 @@ Provenance local_provenance() {
   const std::size_t length = std::strftime(date.data(), date.size(), "%FT%TZ", std::gmtime(&now));
   return {.date = std::string(date.data(), length),
           .version = std::string(program_version()),
-          .commit = std::string(source_commit()),
+          .commit = source_commit(),
           .compiler = std::string(compiler_name()),
           .processor = processor_name(),
           .hosts = {host_name()},

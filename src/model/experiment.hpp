@@ -79,7 +79,8 @@ class SiteProgram {
   virtual void stop() = 0;
 };
 
-enum class Ending : std::uint8_t { finished, stalled, unsafe, failed, interrupted };
+/// `restless`: the sites had nothing left to do, or waited for quiet, but their messages went on.
+enum class Ending : std::uint8_t { finished, restless, stalled, unsafe, failed, interrupted };
 
 /// One repetition of one point. Each process has its own, which its sites report to.
 class Experiment {
@@ -102,7 +103,7 @@ class Experiment {
   /// Once sites have stopped, each other process exports what they left, and the first merges it and concludes.
   virtual void export_findings(Writer& writer) const = 0;
   virtual void merge_findings(Reader& reader) = 0;
-  /// Called for the first three kinds of ending.
+  /// Called for the first four kinds of ending.
   virtual Measurement conclude(Ending ending) = 0;
 };
 

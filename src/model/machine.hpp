@@ -12,7 +12,7 @@ std::string processor_name();
 std::vector<int> allowed_cpus();
 /// The bytes that this process can count on: the least of free memory and of its own and its cgroup's limits.
 double available_memory();
-/// The whole of a small file under /proc or /sys, or nothing if there is none.
+/// The whole of a file under /proc or /sys, or nothing if there is none.
 std::string system_file(const std::string& path);
 
 }  // namespace dmebench

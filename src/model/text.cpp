@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/crc.hpp>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -90,6 +91,9 @@ std::vector<SiteId> parse_site_list(std::string_view text, std::string_view what
   std::vector<SiteId> sites;
   SiteSet seen;
   for (const std::string& part : split(text)) {
+    if (!sites.empty() && part.size() == 3 && part.starts_with('0') && to_number(part)) {
+      throw InputError("{}: commas separate the numbers of a list, so write '{}' with none in a number", what, text);
+    }
     const std::size_t dash = part.find('-', 1);
     const auto first = parse_count(part.substr(0, dash), what, least, most);
     const auto last = dash == std::string::npos ? first : parse_count(part.substr(dash + 1), what, first, most);
@@ -144,6 +148,12 @@ std::optional<std::string> nearest_word(std::string_view word, const std::vector
     nearest = choice;
   }
   return nearest;
+}
+
+std::string digest_of(std::string_view text) {
+  boost::crc_32_type digest;
+  digest.process_bytes(text.data(), text.size());
+  return fmt::format("{:08x}", digest.checksum());
 }
 
 std::size_t parse_choice(std::string_view word, std::string_view what, const std::vector<std::string>& choices) {

@@ -32,6 +32,9 @@ std::size_t parse_choice(std::string_view word, std::string_view what, const std
 /// The choice that `word` is probably a misspelling of.
 std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& choices);
 
+/// Eight hexadecimal digits that tell one text from another.
+std::string digest_of(std::string_view text);
+
 inline double microseconds(Duration duration) { return static_cast<double>(duration.count()) / 1e3; }
 inline double seconds(Duration duration) { return static_cast<double>(duration.count()) / 1e9; }
 

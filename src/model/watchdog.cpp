@@ -43,4 +43,9 @@ std::optional<Ending> Watchdog::judge(Duration now, const Vitals& vitals, bool q
   return std::nullopt;
 }
 
+bool Watchdog::gives_up_on_quiet(const Vitals& vitals) {
+  if (std::exchange(completed_before_noise_, vitals.completed) != vitals.completed) noisy_looks_ = 0;
+  return ++noisy_looks_ > kLooksInPatience + 1;
+}
+
 }  // namespace dmebench

@@ -166,6 +166,7 @@ pid_t start_gnuplot(std::vector<std::string> words, const std::filesystem::path&
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   const pid_t child = fork();
   if (child != 0) return child;
+  setenv("LC_ALL", "C.UTF-8", 1);  // the scripts are UTF-8, of which it complains in a batch job's plain locale
   if (chdir(folder.c_str()) == 0) execvp(arguments[0], arguments.data());
   _exit(kNotFound);
 }

@@ -51,7 +51,7 @@ Cell figure_cell(const Row& row, const Column& column, const Scale& scale) {
   if (row.lost_in_clock_error(column.name)) return {'<' + rounded(*row.value("clock_error_us") / divisor)};
   if (column.quantity == Quantity::share) return {fmt::format("{:.2f}", estimate->value)};
   return {column.quantity == Quantity::time ? rounded(estimate->value / divisor) : abbreviated(estimate->value),
-          column.has_interval() ? spread_of(*estimate) : ""};
+          column.has_interval() || column.name == "control_messages" ? spread_of(*estimate) : ""};
 }
 
 Cell name_cell(const Row& row, bool with_standing) {

@@ -185,8 +185,10 @@ std::vector<double> Row::values(const std::string& figure) const {
 }
 
 std::string Row::text(const std::string& name) const {
-  const auto& texts = samples.front()->texts;
-  return texts.contains(name) ? texts.at(name) : "";
+  for (const Measurement* sample : samples) {
+    if (sample->texts.contains(name)) return sample->texts.at(name);
+  }
+  return "";
 }
 
 bool Row::lost_in_clock_error(std::string_view figure) const {

@@ -33,7 +33,7 @@ struct Row {
   [[nodiscard]] std::optional<double> value(std::string_view figure) const;
   /// The figure of each sample that has it.
   [[nodiscard]] std::vector<double> values(const std::string& figure) const;
-  /// Empty if the first sample has none.
+  /// From the first sample that has it. Empty if none has.
   [[nodiscard]] std::string text(const std::string& name) const;
 
   /// Whether the figure spans two clocks, and is smaller than the error between them.

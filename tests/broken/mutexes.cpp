@@ -1,5 +1,6 @@
 // Mutex algorithms with one planted fault each. The harness and the checker must catch them all.
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 #include "algorithms/mutex/maekawa.hpp"
@@ -10,7 +11,7 @@
 namespace dmebench {
 namespace {
 
-enum class Fault : std::uint8_t { no_tie_break, dropped_reply, throws, bad_site, dawdles, never_returns };
+enum class Fault : std::uint8_t { no_tie_break, dropped_reply, throws, bad_site, dawdles, never_returns, crashes };
 
 template <Fault kFault>
 struct FaultyPermissions {
@@ -33,6 +34,7 @@ struct FaultyPermissions {
   }
   void on(Site& site, SiteId from, Request theirs) {
     if (kFault == Fault::throws && site.self() == 1) throw std::runtime_error("planted exception");
+    if (kFault == Fault::crashes && site.self() == 1) std::abort();
     if (kFault == Fault::dawdles) std::this_thread::sleep_for(std::chrono::milliseconds(5));
     if (kFault == Fault::never_returns) {
       std::fputs("stuck\n", stderr);
@@ -56,14 +58,15 @@ struct FaultyPermissions {
   [[nodiscard]] Awaited awaiting(const Site& /*site*/) const { return {"Reply", awaited.members()}; }
 };
 
-struct TwoTokens {
+template <SiteId kTokens>
+struct Ring {
   struct Token {};
   using Site = Protocol<Token>;
 
   bool waiting = false;
 
   void start(Site& site) {
-    if (site.self() < 2) on(site, site.self(), Token{});
+    if (site.self() < kTokens) on(site, site.self(), Token{});
   }
   void request(Site& /*site*/) { waiting = true; }
   void on(Site& site, SiteId /*from*/, Token /*token*/) {
@@ -100,7 +103,9 @@ const std::array kRegistered{
     plant<FaultyPermissions<Fault::bad_site>>({.name = "bad-site"}),
     plant<FaultyPermissions<Fault::dawdles>>({.name = "dawdles"}),
     plant<FaultyPermissions<Fault::never_returns>>({.name = "never-returns"}),
-    plant<TwoTokens>({.name = "two-tokens", .kind = MutexClass::token, .restless = true}),
+    plant<FaultyPermissions<Fault::crashes>>({.name = "crashes"}),
+    plant<Ring<1>>({.name = "undeclared-ring", .kind = MutexClass::token}),
+    plant<Ring<2>>({.name = "two-tokens", .kind = MutexClass::token, .restless = true}),
     plant<Maekawa<SilentDisplacement>>({.name = "maekawa-no-failed", .needs_fifo = true, .needs_quorums = true}),
     plant<NoLock>({.name = "no-lock", .kind = MutexClass::one_sided}),
     plant<Raymond<false>>({.name = "raymond-asks-once", .needs_tree = true}),

@@ -131,6 +131,14 @@ TEST(DeadlockCheck, CatchesPlantedFaults) {
   }
 }
 
+TEST(DeadlockTable, ADetectorWithUndeclaredPhantomsNeverWins) {
+  const Scratch scratch;
+  const std::string graph = test::quoted(scratch.write("graph.csv", "waiter,holder\na,b\nb,c\n"));
+  const Finished run = run_broken("deadlock --engine sim -a broken-liar,edge-chasing --graph " + graph);
+  EXPECT_THAT(run.out, HasSubstr("* edge-chasing"));
+  EXPECT_THAT(run.out, HasSubstr("broken-liar is flawed, and never wins"));
+}
+
 TEST(DeadlockTrace, DrawsMessagesAndBothGraphsAndKeepsNamesAsText) {
   const Scratch scratch;
   const std::string graph = test::quoted(scratch.write("graph.csv", "waiter,holder\na,<b>&\n<b>&,a\nc,a\n"));

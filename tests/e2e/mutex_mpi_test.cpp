@@ -118,6 +118,24 @@ TEST(MutexOnRanks, BrokenAlgorithmsAreReportedAndTheSweepGoesOn) {
   }
 }
 
+TEST(MutexOnRanks, MessagesThatNeverStopAreAnErrorAtEveryLoad) {
+  for (const std::string engine : {"mpi", "sim"}) {
+    const Finished run = run_broken("mutex -a undeclared-ring -n 2 --load low,high,2000/s --engine " + engine);
+    EXPECT_EQ(run.status, 1);
+    for (const std::string load : {"low", "high", "2000/s"}) {
+      EXPECT_THAT(run.out, HasSubstr(load + " load: error: its messages go on")) << engine;
+    }
+  }
+}
+
+TEST(MutexOnRanks, ACrashNamesItsPoint) {
+  for (const std::string engine : {"mpi", "sim"}) {
+    const Finished run = run_broken("mutex -a lamport,crashes -n 2 --load high --engine " + engine);
+    EXPECT_GE(run.status, 3);
+    EXPECT_THAT(run.err, HasSubstr("crashed while it ran mutex/crashes/sites:2/load:high")) << engine;
+  }
+}
+
 TEST(MutexOnRanks, MessagesThatWaitPastTheirDelayAreReported) {
   const Finished run = run_broken("mutex -a dawdles -n 3 --load high --latency 100us --repetitions 1");
   EXPECT_THAT(run.out, HasSubstr("Late: in 1 row at N = 3"));

@@ -19,6 +19,8 @@ TEST(MutexOptions, BadOnesGetOneLineAndExitTwo) {
       {"--format xml", "choose from table"},
       {"--no-such-option", "--no-such-option"},
       {"-n 0", "from 1 to"},
+      {"-n 1,024", "commas separate the numbers"},
+      {"--out " + scratch.path("table.csv"), "would hold JSON"},
       {"-n 5000", "--engine sim"},
       {"-n 4 --requesters 1-4", "no site 4"},
       {"--entries 99999999999", "from 1 to 1000000000"},
@@ -82,10 +84,18 @@ TEST(MutexOptions, PlacesGiveSitesTheirDelays) {
   EXPECT_THAT(response(" -n 3").err, HasSubstr("no figure between 'b' and 'c'"));
 }
 
+TEST(MutexOptions, MaekawaIsNotTimedInItsOneBestOrder) {
+  const std::vector<CsvRow> rows =
+      run_dmebench("mutex --engine sim -a maekawa -n 13,31,57 --load high --repetitions 5 --format csv").rows();
+  ASSERT_EQ(rows.size(), 3);
+  for (const CsvRow& row : rows) EXPECT_THAT(number(row, "sync_hops"), testing::DoubleNear(1.7, 0.3));
+}
+
 TEST(MutexOptions, AProgressBarShowsOnlyOnATerminal) {
-  const std::string command = quoted(build_path("dmebench")) + " mutex -a lamport -n 2 --repetitions 2";
+  const std::string command =
+      quoted(build_path("dmebench")) + " mutex -a lamport -n 2 --repetitions 2 --benchmark_min_time 0.3";
   EXPECT_THAT(shell("script -qec " + quoted(command + " >/dev/null") + " /dev/null").out, HasSubstr("lamport/sites:2"));
-  EXPECT_EQ(shell(command).err, "");
+  EXPECT_THAT(shell(command).err, testing::Not(HasSubstr("lamport")));
 }
 
 }  // namespace

@@ -53,6 +53,8 @@ TEST_F(SweepFile, NamesTheLineOfAMistake) {
                                       {"resume = 'yes'", "s.toml:1: --resume takes true or false"},
                                       {"seed = 1\nSeed = 2", "set twice"},
                                       {"", "is empty"},
+                                      {"[#mutex]", "s.toml:1: .*# before a title"},
+                                      {"skew = 1", "under .mutex. or .deadlock."},
                                       {"Our sweep, 2026\nseed = 1", "s.toml:1: .*# before a title"},
                                       {"seed = 1\nhold = '1,5ms'", "s.toml:2: --hold: '1,5ms' is not a duration"},
                                       {"seed = 1\nhold = 1,5", "s.toml:2: "},

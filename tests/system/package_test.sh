@@ -23,6 +23,14 @@ cp -r "$prefix/share/dmebench/examples/tutorial" mine
 build_tutorial -DCMAKE_PREFIX_PATH="$prefix"
 follow_tutorial
 
+sweep=(mine/build/votes mutex --engine sim -a in-order -n 3 --load low)
+expect_output 0 in-order "${sweep[@]}" --out before.json
+sed -i 's|(site.count() / 2) + 1|site.count()|' mine/in_order.cpp
+expect_output 0 votes cmake --build mine/build
+expect_output 0 in-order "${sweep[@]}" --out after.json
+[[ $(mine/build/votes report before.json after.json | grep -c '^Mutual exclusion') == 2 ]] ||
+  fail 'two versions of an algorithm share a table'
+
 # Usage: expect_first_error SED_SCRIPT PATTERN
 expect_first_error() {
   sed "$1" "$prefix/share/dmebench/examples/tutorial/first_try.cpp" >mine/first_try.cpp

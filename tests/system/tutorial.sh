@@ -29,6 +29,7 @@ follow_tutorial() {
   grep -q Request stuck.svg
   expect_output 0 'passed' $votes check -a in-order -n 3 --entries 2
   expect_output 0 '^mpi,in-order,3,high' $votes mutex -a in-order,maekawa -n 3 --repetitions 1 --format csv
+  expect_output 0 '\+[0-9a-f]{8}\)' $votes --version
 
   expect_output 0 'reporter +centralized' $votes list
   expect_output 0 'reporter.*passed' $votes check -a reporter -n 2 --workload ring

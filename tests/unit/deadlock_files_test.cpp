@@ -45,6 +45,10 @@ TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
   }
 }
 
+TEST(GraphFile, ANumberedNameIsNoComment) {
+  EXPECT_THAT(read(read_graph, "waiter,holder\n#1,#2\n# a note\n#2,#1\n").edges, ElementsAre(Pair(0, 1), Pair(1, 0)));
+}
+
 TEST(GraphFile, ASiteMayHaveADecimalPoint) {
   EXPECT_THAT(read(read_graph, "waiter,holder,holder_site\na,b,2.0\nb,c,\n").placed, ElementsAre(Pair(1, 2)));
 }
@@ -62,6 +66,10 @@ TEST(GraphFile, AMistakeIsNamedWithItsLine) {
                                {"waiter,holder\na,b\nc,c\n", "3: 'c' waits for itself"},
                                {"waiter,holder\na,b\nc,\n", "3: the holder is missing"},
                                {"waiter,holder\na,b,c\n", "2: 'c' is in no column"},
+                               {"waiter,holder\na,\"b, c\"\nb,a\n", "2: 'b, c' may be one name, or a list"},
+                               {"waiter,holder\nb,a\na,c b\n", "3: 'c b' may be one name, or a list"},
+                               {"waiter,holder,Holder 2\na,b,c\n", "1: there is a second holder"},
+                               {"waiter,holder\nT1,T2\nt2,T1\n", "3: 'T2' and 't2' may be one name or two"},
                                {"waiter,holder,holder_site\na,b,east\n", "2: holder_site"},
                                {"waiter,holder,holder_site\na,b,0\nc,b,1\n", "3: 'b' is at site 1 here"},
                                {"waiter,holder,holder_site\na,b,0\nb,c,2\n", "3: site 2 needs -n 3"}});
@@ -70,6 +78,8 @@ TEST(GraphFile, AMistakeIsNamedWithItsLine) {
 TEST(ScheduleFile, AMistakeIsNamedWithItsLine) {
   expect_refusals(read_schedule, {{"process,action\na,lock\n", "1: the column 'resource' is missing"},
                                   {"process,action,resource\na,lock,x\na,grab,y\n", "3: action"},
+                                  {"process,action,resource\na,lock,y\nb,lock,Y\n", "3: 'y' and 'Y'"},
+                                  {"process,action,resource,mode\na,lock,x,Shared\n", "2: the mode is 'Shared'"},
                                   {"process,action,resource\na,lock,\n", "2: the resource is missing"},
                                   {"process,action,resource\na,lock,x\na,lock,x\n", "3: 'a' would wait for itself"}});
 }

@@ -60,6 +60,15 @@ TEST(Faults, APausedHolderIsFencedAndRejoins) {
   }
 }
 
+TEST(Faults, APausedSiteDoesNotMakeUpItsShareAlone) {
+  MutexPlan plan = plan_for("token-ring-ft", 8, LoadKind::high, 2000);
+  plan.faults.suspect_after = kSuspectAfter;
+  plant_faults(plan, {Fault::parse("pause-holder:10ms")});
+  const Simulated run = simulate_plan(plan);
+  EXPECT_NEAR(run["messages_per_cs"], 1, 0.02);
+  EXPECT_LT(run["fairness"], 0.999);
+}
+
 TEST(Faults, RecoveryTakesTheSuspicionAPeriodAndSixMessages) {
   for (const MutexInfo* algorithm : select_mutexes("recovering")) {
     for (const char* fault : {"crash-holder", "crash:0"}) {

@@ -95,6 +95,8 @@ TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
            {"from,a,b\na,0,-3\nb,1,0\n", "file:2: '-3'"},
            {"from,a,b\na,0,1\nb,1,0\nA,0,2\n", "file:4: there are two rows"},
            {"from,a,b\na,0,\"1\nb,1,0\n", "file:2: a quote is opened"},
+           {"region (\u00b5s),a,b\na,0,900\nb,900,0\n", "file:1: this names another unit"},
+           {"RTT in seconds\nfrom,a,b\na,0,0.1\nb,0.1,0\n", "file:1: this names another unit"},
            {"from,to,ms\na,b,1\n", "must be a matrix"},
            {"from,a,Z\xfcrich\n", "not UTF-8"},
            {"\n\n", "no rows"}}) {

@@ -36,6 +36,11 @@ TEST(Costs, MatchTheKnownFiguresAtThirteenSites) {
   }
 }
 
+TEST(Costs, AShortRunOfPathReversalHasItsSteadyCost) {
+  const Simulated run = simulate_plan(plan_for("naimi-trehel", 2000, LoadKind::low, 4000));
+  EXPECT_NEAR(run["messages_per_cs"] / run["expected_messages_per_cs"], 1, 0.02);
+}
+
 TEST(Costs, EveryPredictionHolds) {
   for (const MutexInfo* algorithm : select_mutexes("all,recovering")) {
     for (const auto& requesters : {std::vector<SiteId>{0, 1, 2, 3, 4, 5, 6}, {1, 2, 5}}) {

@@ -94,6 +94,7 @@ const bool kRegistered = register_mutex<Cohort>({
     .kind = MutexClass::token,
     .credit = "after Dice, Marathe and Shavit 2012",
     .batches_groups = true,
+    .adapts = true,
     .messages_low = "3 + ln(groups)",
     .messages_high = "about 2",
     .sync_delay = "about T",

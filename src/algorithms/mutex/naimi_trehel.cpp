@@ -53,8 +53,9 @@ const bool kRegistered = register_mutex<NaimiTrehel>({
     .name = "naimi-trehel",
     .kind = MutexClass::token,
     .credit = "Naimi and Trehel 1987",
+    .adapts = true,
     .messages_low = "ln N",
-    .messages_high = "about ln N",
+    .messages_high = "about 4",
     .sync_delay = "T",
     .predict = predict,
 });

@@ -59,7 +59,6 @@ void Director::handle(const Letter& letter, Duration now) {
 void Director::end(Ending ending, Duration now) {
   ending_ = std::max(ending_, ending);
   stage_ = std::max(stage_, ending == Ending::finished ? Stage::draining : Stage::discarding);
-  drain_by_ = std::min(drain_by_, now + patience_);
   next_judgement_ = now;
 }
 
@@ -71,17 +70,19 @@ void Director::start_wave(Duration now) {
 void Director::finish_wave(const Wave& wave, Duration now) {
   lateness_ = wave.lateness;
   const bool quiet = wave.protocol_balance == 0;
-  if (wave.stage != Stage::running) {
-    done_ = quiet && wave.other_balance == 0;
-    if (now > drain_by_) stage_ = Stage::discarding;
-  } else if (stage_ == Stage::running) {
-    if (quiet && wave.signal) {
-      mailbox_->send_value(wave.signal->to, Tag::quiet_signal, wave.signal->value);
-      signal_.reset();
-    }
-    if (wave.began < next_judgement_) return;
-    next_judgement_ = wave.began + watchdog_.period();
-    next_look_ = std::min(next_look_, next_judgement_);
+  done_ = wave.stage != Stage::running && quiet && wave.other_balance == 0;
+  if (done_ || wave.stage != stage_ || stage_ == Stage::discarding) return;
+  const bool running = stage_ == Stage::running;
+  if (running && quiet && wave.signal) {
+    mailbox_->send_value(wave.signal->to, Tag::quiet_signal, wave.signal->value);
+    signal_.reset();
+  }
+  if (wave.began < next_judgement_) return;
+  next_judgement_ = wave.began + watchdog_.period();
+  next_look_ = std::min(next_look_, next_judgement_);
+  if ((!running || signal_) && watchdog_.gives_up_on_quiet(wave.vitals)) {
+    end(Ending::restless, now);
+  } else if (running) {
     if (const std::optional<Ending> ending = watchdog_.judge(wave.began, wave.vitals, quiet)) end(*ending, now);
   }
 }

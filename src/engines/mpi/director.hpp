@@ -48,7 +48,6 @@ class Director {
   Watchdog watchdog_;
   Duration next_look_;
   Duration next_judgement_;
-  Duration drain_by_ = kNever;
   Stage stage_ = Stage::running;
   std::optional<Wave> wave_;
   std::optional<QuietSignal> signal_;

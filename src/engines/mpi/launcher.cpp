@@ -105,12 +105,11 @@ Exit relaunch(int ranks) {
   return Exit::incomplete;
 }
 
-bool errors_reach_a_terminal() {
-  if (!current_launch()) return isatty(STDERR_FILENO) != 0;
+std::string watched_terminal() {
   std::error_code unknown;
-  const pid_t watched = variable(kParentVariable).value_or(getppid());
+  const pid_t watched = current_launch() ? variable(kParentVariable).value_or(getppid()) : getpid();
   const std::string device = std::filesystem::read_symlink(fmt::format("/proc/{}/fd/2", watched), unknown);
-  return device.starts_with("/dev/pts/") || device.starts_with("/dev/tty");
+  return device.starts_with("/dev/pts/") || device.starts_with("/dev/tty") ? device : "";
 }
 
 }  // namespace dmebench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "model/error.hpp"
 
@@ -21,7 +22,7 @@ std::optional<Launch> current_launch();
 /// Runs this same command line on `ranks` ranks, and passes interrupts on to them.
 Exit relaunch(int ranks);
 
-/// Says whether a person is watching standard error, which a launcher may be relaying through a pipe.
-bool errors_reach_a_terminal();
+/// The device at which a person is watching standard error, which a launcher may be relaying. Empty if there is none.
+std::string watched_terminal();
 
 }  // namespace dmebench

@@ -5,6 +5,7 @@
 #include "engines/mpi/clock_keeper.hpp"
 #include "engines/mpi/site_runner.hpp"
 #include "engines/mpi/window.hpp"
+#include "model/crash_note.hpp"
 #include "model/text.hpp"
 
 namespace dmebench {
@@ -82,6 +83,7 @@ class MpiEngine final : public Engine {
  private:
   std::unique_ptr<Experiment> join(std::size_t point, int repetition) {
     const SiteId sites = points_[point].key.sites;
+    crash_note_.emplace(points_[point].key.name());
     waiter_.join(sites, points_[point].one_sided);
     window_in_use_ = points_[point].one_sided ? &*window_ : nullptr;
     if (window_in_use_ != nullptr) window_in_use_->begin_run(sites);
@@ -91,6 +93,7 @@ class MpiEngine final : public Engine {
   void leave() {
     if (window_in_use_ != nullptr) window_in_use_->end_run();
     waiter_.leave();
+    crash_note_.reset();
   }
 
   void take_part(const Prepare& order) {
@@ -125,6 +128,7 @@ class MpiEngine final : public Engine {
   ClockKeeper clocks_;
   std::optional<Window> window_;
   Window* window_in_use_ = nullptr;
+  std::optional<CrashNote> crash_note_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "engines/sim/sim_engine.hpp"
 
 #include "engines/sim/simulation.hpp"
+#include "model/crash_note.hpp"
 #include "model/error.hpp"
 #include "model/machine.hpp"
 #include "model/text.hpp"
@@ -20,6 +21,7 @@ SimEngine::SimEngine(std::span<const Point> points) : points_(points) {
 }
 
 std::optional<Outcome> SimEngine::run(std::size_t point, int repetition) {
+  const CrashNote note(points_[point].key.name());
   std::optional<Outcome> outcome = simulate(points_[point].make({.repetition = repetition}));
   if (outcome) outcome->measurement.figures["message_us"] = microseconds(outcome->experiment->network().mean_delay());
   return outcome;

@@ -83,28 +83,33 @@ class Simulation {
 
   Ending run_events() {
     Duration next_look = watchdog_.period();
-    Duration drained_by = kNever;
     for (std::uint32_t events = 0;; ++events) {
       if (events % 1024 == 0 && interrupted()) return Ending::interrupted;
-      if (finished_ && drained_by == kNever) drained_by = now_ + experiment_->patience();
-      if (finished_ && (in_flight_ == 0 || now_ > drained_by)) return Ending::finished;
+      if (finished_ && in_flight_ == 0) return Ending::finished;
       if (pass_signal()) continue;
 
       const Duration message_due = messages_.next_due();
       const Duration alarm_due = finished_ || alarms_.empty() ? kNever : alarms_.top().at;
       const Duration next = std::min(message_due, alarm_due);
       if (next == kNever) return vitals().done ? Ending::finished : Ending::stalled;
-      if (next > next_look && !finished_) {
-        const std::optional<Ending> ending = watchdog_.judge(next_look, vitals(), in_flight_ == 0);
+      if (next > next_look) {
+        if (const std::optional<Ending> ending = look(next_look)) return *ending;
         next_look += watchdog_.period();
-        finished_ = ending == Ending::finished;
-        if (ending && !finished_) return *ending;
         continue;
       }
       now_ = next;
       if (message_due <= alarm_due) deliver();
       else ring();
     }
+  }
+
+  std::optional<Ending> look(Duration time) {
+    const Vitals all = vitals();
+    if ((finished_ || quiet_signal_) && watchdog_.gives_up_on_quiet(all)) return Ending::restless;
+    if (finished_) return std::nullopt;
+    const std::optional<Ending> ending = watchdog_.judge(time, all, in_flight_ == 0);
+    finished_ = ending == Ending::finished;
+    return finished_ ? std::nullopt : ending;
   }
 
   bool pass_signal() {

@@ -10,22 +10,6 @@
 namespace dmebench {
 namespace {
 
-/// Numbers names in the order in which they first appear. The table must outlive it.
-class Numbering {
- public:
-  explicit Numbering(std::vector<std::string>& names) : names_(&names) {}
-
-  std::uint32_t operator()(std::string_view name) {
-    const auto [at, added] = numbers_.try_emplace(name, static_cast<std::uint32_t>(names_->size()));
-    if (added) names_->emplace_back(name);
-    return at->second;
-  }
-
- private:
-  std::vector<std::string>* names_;
-  boost::unordered_flat_map<std::string_view, std::uint32_t, std::hash<std::string_view>> numbers_;
-};
-
 /// A column that the header has.
 struct Cells {
   const Table& table;
@@ -38,12 +22,64 @@ struct Cells {
   }
 };
 
+/// Numbers names in the order in which they first appear.
+class Numbering {
+ public:
+  explicit Numbering(std::vector<std::string>& names) : names_(&names) {}
+
+  std::uint32_t operator()(const Cells& cells, const TableRow& row) {
+    const std::string_view name = cells(row);
+    const auto [at, added] = numbers_.try_emplace(lower_case(name), static_cast<std::uint32_t>(names_->size()));
+    if (added) names_->emplace_back(name);
+    if (const std::string& earlier = (*names_)[at->second]; earlier != name) {
+      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart",
+                       cells.table.where(row), earlier, name);
+    }
+    return at->second;
+  }
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
+    const auto at = numbers_.find(lower_case(name));
+    return at == numbers_.end() ? std::nullopt : std::optional(at->second);
+  }
+
+ private:
+  std::vector<std::string>* names_;
+  boost::unordered_flat_map<std::string, std::uint32_t> numbers_;
+};
+
+/// Several holders in a row would pass for one process that never waits, or for an extra column, and hide a deadlock.
+void require_one_holder_a_row(const Table& table, const Workload& graph, const Numbering& numbers,
+                              const std::vector<bool>& waits) {
+  constexpr std::string_view kAdvice = "give each holder a row of its own";
+  if (table.column("holder_2"))
+    throw InputError("{}: there is a second holder; {}", table.where(table.header()), kAdvice);
+  for (std::size_t row = 0; row < graph.edges.size(); ++row) {
+    const ProcessId holder = graph.edges[row].second;
+    if (waits[holder]) continue;
+    for (const std::string& part : split(graph.process_names[holder], " ,;")) {
+      if (const auto process = numbers.find(part); process && waits[*process]) {
+        throw InputError("{}: '{}' may be one name, or a list with '{}' in it; {}", table.where(table.rows()[row]),
+                         graph.process_names[holder], part, kAdvice);
+      }
+    }
+  }
+}
+
+void require_exclusive(const Table& table, const TableRow& row, std::optional<std::size_t> modes) {
+  static const std::set<std::string> kShared{"shared", "share", "s", "read", "r"};
+  if (modes && kShared.contains(lower_case(row.cell(*modes)))) {
+    throw InputError("{}: the mode is '{}', but a schedule's locks are all exclusive", table.where(row),
+                     row.cell(*modes));
+  }
+}
+
 void require_sound_rows(const Table& table) {
   if (table.rows().empty()) throw InputError("{}: there are no rows below the header", table.where(table.header()));
   for (const TableRow& row : table.rows()) {
     if (row.cells.size() <= table.header().cells.size()) continue;
-    throw InputError("{}: '{}' is in no column of the header; put quotes round a name that holds a separator",
-                     table.where(row), row.cells.back());
+    throw InputError(
+        "{}: '{}' is in no column of the header; give a row one name for each, in quotes if it holds a separator",
+        table.where(row), row.cells.back());
   }
 }
 
@@ -102,8 +138,8 @@ Workload read_graph(Table table, WaitModel model) {
   Numbering number(graph.process_names);
   Placer placer(table, graph);
   for (const TableRow& row : table.rows()) {
-    const ProcessId waiter = number(waiters(row));
-    const ProcessId holder = number(holders(row));
+    const ProcessId waiter = number(waiters, row);
+    const ProcessId holder = number(holders, row);
     if (waiter == holder) throw InputError("{}: '{}' waits for itself", table.where(row), waiters(row));
     placer.place(waiter, row, waiter_sites);
     placer.place(holder, row, holder_sites);
@@ -117,6 +153,7 @@ Workload read_graph(Table table, WaitModel model) {
     if (waits[waiter]) graph.single_waits = false;
     waits[waiter] = true;
   }
+  require_one_holder_a_row(table, graph, number, waits);
   graph.script = [](ProcessId /*process*/, std::uint32_t transaction, std::uint64_t /*seed*/) {
     return transaction == 0 ? std::optional(LockSteps{}) : std::nullopt;
   };
@@ -130,20 +167,22 @@ Workload read_schedule(Table table, WaitModel model) {
   const Cells processes{table, "process"};
   const Cells actions{table, "action"};
   const Cells resources{table, "resource"};
+  const std::optional<std::size_t> modes = table.column("mode");
 
   Workload schedule{.kind = WorkloadKind::schedule, .model = model};
   Numbering process_number(schedule.process_names);
   Numbering resource_number(schedule.resource_names);
   std::vector<Script> scripts;
   for (const TableRow& row : table.rows()) {
-    const ProcessId process = process_number(processes(row));
+    const ProcessId process = process_number(processes, row);
     scripts.resize(schedule.process_names.size());
     schedule.turns.push_back(process);
     if (parse_choice(actions(row), table.where(row) + ": action", {"lock", "commit"}) == 1) {
       scripts[process].commit();
       continue;
     }
-    const ResourceId resource = resource_number(resources(row));
+    require_exclusive(table, row, modes);
+    const ResourceId resource = resource_number(resources, row);
     if (!scripts[process].held.insert(resource).second) {
       throw InputError("{}: '{}' would wait for itself: it has locked '{}' already", table.where(row), processes(row),
                        resources(row));

@@ -138,6 +138,9 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
   if (resolved > 0) figures["detection_us"] = tally.detection_us / resolved;
   if (result.seconds > 0) figures["throughput_per_s"] = static_cast<double>(tally.commits) / result.seconds;
   add_message_figures(plan, sites, figures);
+  if (figures["phantom"] > 0 && !plan.method->gives_phantoms) {
+    result.texts["flaw"] = "it aborted a process that was never deadlocked, and does not register `gives_phantoms`";
+  }
   if (workload.from_file()) result.texts["victims"] = names_of(workload, tally.victims, tally.victims.size());
 
   if (oracle.unsafe()) {
@@ -147,6 +150,9 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
     constexpr std::size_t kNamed = 12;
     result.status = Status::missed;
     result.detail = fmt::format("still deadlocked at the end: {}", names_of(workload, missed.front(), kNamed));
+  } else if (ending == Ending::restless) {
+    result.status = Status::error;
+    result.detail = "its messages go on when nothing else does";
   } else if (ending != Ending::finished) {
     result.status = Status::stalled;
     result.detail = who_is_stuck(sites);

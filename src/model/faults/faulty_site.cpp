@@ -8,9 +8,11 @@
 namespace dmebench {
 namespace {
 
-// The signals that end a run. Those of the low load are small numbers.
-constexpr std::uint64_t kSiteDone = std::numeric_limits<std::uint64_t>::max();
-constexpr std::uint64_t kAllDone = kSiteDone - 1;
+// The signals that end a run, in two rounds through site 0. Those of the low load are small numbers. All sites stop
+// asking together, since one that made up its share alone would do so at the cost of another load.
+constexpr std::uint64_t kSiteReady = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kStopAsking = kSiteReady - 1;
+constexpr std::uint64_t kAllDone = kSiteReady - 2;
 constexpr std::size_t kExitsKept = 1024;
 
 /// A crashed or paused site stays in the harness. It only stops sending and answering protocol messages.
@@ -45,18 +47,19 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
           [this, from, bytes = std::vector(message.begin(), message.end())] { on_message(from, bytes); });
     } else if (!crashed_ && !all_done_) {
       inner().on_message(from, message);
-      report_if_done();
+      report_if_ready();
     }
   }
 
   void on_alarm() override {
     SiteFilter::on_alarm();
-    report_if_done();
+    report_if_ready();
   }
 
   void on_signal(std::uint64_t value) override {
     if (value == kAllDone) all_done_ = true;
-    else if (value == kSiteDone) count_done_site();
+    else if (value == kSiteReady) count_ready_site();
+    else if (value == kStopAsking) close();
     else if (paused_until_ != kNever) held_.emplace_back([this, value] { on_signal(value); });
     else inner().on_signal(value);
   }
@@ -149,20 +152,24 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
     site_->crash();
   }
 
-  void report_if_done() {
-    if (!past_end_ || reported_) return;
-    if (!closed_ && (crashed_ || site_->has_had_its_share())) {
-      closed_ = true;
-      site_->stop_asking();
-    }
-    reported_ = closed_ && site_->pulse().done;
-    if (reported_) signal(0, kSiteDone);
+  void close() {
+    closed_ = true;
+    reported_ = false;
+    site_->stop_asking();
+    report_if_ready();
   }
 
-  void count_done_site() {
-    if (++sites_done_ < plan_->setup.sites) return;
-    for (SiteId site = 0; site < plan_->setup.sites; ++site) signal(site, kAllDone);
-    finish();
+  void report_if_ready() {
+    if (!past_end_ || reported_) return;
+    reported_ = closed_ ? site_->pulse().done : crashed_ || site_->has_had_its_share();
+    if (reported_) signal(0, kSiteReady);
+  }
+
+  void count_ready_site() {
+    if (++reports_ % plan_->setup.sites != 0) return;
+    const bool first_round = reports_ == plan_->setup.sites;
+    for (SiteId site = 0; site < plan_->setup.sites; ++site) signal(site, first_round ? kStopAsking : kAllDone);
+    if (!first_round) finish();
   }
 
   SiteId self_;
@@ -181,7 +188,7 @@ class FaultySite final : public SiteFilter, private EntryWatcher {
   bool closed_ = false;
   bool reported_ = false;
   bool all_done_ = false;
-  SiteId sites_done_ = 0;
+  SiteId reports_ = 0;
 };
 
 }  // namespace

@@ -98,6 +98,23 @@ class DecimalMarks {
   const TableRow* comma_row_ = nullptr;
 };
 
+/// The titles and the corner may name a unit, and figures in any but ours would be wrong by a thousand.
+void require_milliseconds(const Table& table, Corner corner) {
+  static const std::set<std::string> kOthers{"\u00b5s", "\u03bcs",     "usec",   "microseconds",
+                                             "ns",      "nanoseconds", "seconds"};
+  for (std::size_t at = 0; at <= corner.row; ++at) {
+    const TableRow& row = table.rows()[at];
+    const auto labels = std::span(row.cells).first(at < corner.row ? row.cells.size() : corner.column + 1);
+    const std::string text = lower_case(fmt::to_string(fmt::join(labels, " ")));
+    const std::vector<std::string> words = split(text, " ()[],.:_/");
+    if (std::ranges::count(words, "ms") + std::ranges::count(words, "milliseconds") > 0) return;
+    const bool other = std::ranges::any_of(words, [](const std::string& word) { return kOthers.contains(word); });
+    if (other || text.find("(us)") != std::string::npos) {
+      throw InputError("{}: this names another unit, and the figures must be in milliseconds", table.where(row));
+    }
+  }
+}
+
 /// The columns that are places. One of notes has no row of its name and no figure.
 std::vector<std::size_t> place_columns(const TableRow& header, std::span<const TableRow> body, std::size_t names) {
   std::set<std::string> sources;
@@ -120,6 +137,7 @@ std::vector<std::size_t> place_columns(const TableRow& header, std::span<const T
 
 RttTable::RttTable(const Table& table) : file_(table.name()) {
   const Corner corner = find_corner(table);
+  require_milliseconds(table, corner);
   const TableRow& header = table.rows()[corner.row];
   const std::span<const TableRow> body = std::span(table.rows()).subspan(corner.row + 1);
   const std::vector<std::size_t> columns = place_columns(header, body, corner.column);

@@ -13,6 +13,11 @@
 namespace dmebench {
 namespace {
 
+/// "#1" is a name.
+bool is_comment(std::string_view line) {
+  return line.starts_with('#') && line.substr(1, 1).find_first_of("0123456789") != 0;
+}
+
 /// The line without its quoted parts, and without the blanks that pad a comma, a semicolon or its ends.
 std::string skeleton(std::string_view line) {
   std::string bare;
@@ -32,7 +37,7 @@ char find_separator(std::string_view text) {
   constexpr std::size_t kSample = 1 << 16;
   std::vector<std::string> lines;
   for (const std::string& line : split(text.substr(0, kSample), "\n")) {
-    if (!line.starts_with('#')) lines.push_back(skeleton(line));
+    if (!is_comment(line)) lines.push_back(skeleton(line));
   }
   const auto lines_with = [&](char mark) {
     return std::ranges::count_if(lines, [&](const std::string& line) { return line.find(mark) != std::string::npos; });
@@ -45,9 +50,10 @@ char find_separator(std::string_view text) {
 
 std::size_t count_rows(std::string_view text) {
   std::size_t rows = 0;
-  char before = '\n';
-  for (const char letter : text)
-    rows += std::exchange(before, letter) == '\n' && letter != '\n' && letter != '#' ? 1 : 0;
+  while (!text.empty()) {
+    rows += text.front() == '\n' || is_comment(text) ? 0 : 1;
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  }
   return rows;
 }
 
@@ -61,7 +67,7 @@ class RowParser {
   TableRow next() {
     TableRow row{.line = line_};
     skip_padding();
-    if (rest_.starts_with('#')) skip_comment();
+    if (is_comment(rest_)) skip_comment();
     else row.cells.push_back(cell());
     while (!rest_.empty() && take_letter() != '\n') {
       if (row.cells.size() == limits::kTableColumns) {

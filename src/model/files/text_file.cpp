@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/crc.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <cstring>
 #include <fstream>
@@ -9,6 +8,7 @@
 #include "model/error.hpp"
 #include "model/files/table.hpp"
 #include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace dmebench {
 namespace {
@@ -52,9 +52,7 @@ std::string read_text_file(const std::filesystem::path& path) {
 }
 
 std::string file_setting(const std::filesystem::path& path, std::string_view meaning) {
-  boost::crc_32_type digest;
-  digest.process_bytes(meaning.data(), meaning.size());
-  return fmt::format("{}#{:08x}", path.filename().string(), digest.checksum());
+  return path.filename().string() + '#' + digest_of(meaning);
 }
 
 }  // namespace dmebench

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/error.hpp"
+#include "model/random.hpp"
 
 namespace dmebench {
 namespace {
@@ -24,6 +25,20 @@ Quorums cyclic_quorums(SiteId sites) {
     for (SiteId& member : quorums[site]) member = (member + site) % sites;
   }
   return quorums;
+}
+
+Quorums renumbered(const Quorums& quorums, std::uint64_t seed) {
+  std::vector<SiteId> number_of(quorums.size());
+  Random random{seed};
+  for (SiteId site = 0; site < std::ssize(quorums); ++site) {
+    number_of[site] = site;
+    std::swap(number_of[site], number_of[random.below(site + 1)]);
+  }
+  Quorums result(quorums.size());
+  for (std::size_t site = 0; site < quorums.size(); ++site) {
+    for (const SiteId member : quorums[site]) result[number_of[site]].push_back(number_of[member]);
+  }
+  return result;
 }
 
 Quorums grid_quorums(SiteId sites) {

@@ -13,6 +13,8 @@ namespace dmebench {
 std::vector<SiteId> difference_cover(SiteId sites);
 /// Site i takes i + d for each d of the difference cover.
 Quorums cyclic_quorums(SiteId sites);
+/// The same system of quorums, with the sites' numbers shuffled.
+Quorums renumbered(const Quorums& quorums, std::uint64_t seed);
 /// A site's row and column.
 Quorums grid_quorums(SiteId sites);
 /// An InputError, starting with `what`, unless members are in range and every two quorums meet.

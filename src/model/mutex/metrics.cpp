@@ -158,6 +158,9 @@ Measurement measure(const MutexPlan& plan, const Tally& tally, Ending ending) {
   } else if (plan.faults.faults.empty() && std::ranges::any_of(tally.sites, &SiteSummary::cut_short)) {
     measurement.status = Status::skipped;
     measurement.detail = "a live site was suspected, which cut the run short; raise --suspect-after";
+  } else if (ending == Ending::restless) {
+    measurement.status = Status::error;
+    measurement.detail = "its messages go on while nobody asks; if they should, register it with `.restless = true`";
   } else {
     add_counts(plan, tally, figures);
     add_times(plan, tally, measurement);

@@ -58,7 +58,12 @@ double MutexExperiment::memory_estimate() const {
 
 std::unique_ptr<SiteProgram> MutexExperiment::make_site(SiteId site, Host& host) {
   if (plan_.fallible()) return make_faulty_site(site, plan_, loads_.make(site), host, tally_);
-  return std::make_unique<MutexSite>(site, plan_, loads_.make(site), host, tally_);
+  auto program = std::make_unique<MutexSite>(site, plan_, loads_.make(site), host, tally_);
+  if (plan_.algorithm->adapts && plan_.load.kind != LoadKind::high && !plan_.traced) {
+    if (!rehearsal_) rehearsal_.emplace(plan_);
+    program->go_on_from(rehearsal_->algorithm(site));
+  }
+  return program;
 }
 
 Measurement MutexExperiment::conclude(Ending ending) { return measure(plan_, tally_, ending); }

@@ -3,6 +3,7 @@
 #include "model/experiment.hpp"
 #include "model/mutex/load.hpp"
 #include "model/mutex/plan.hpp"
+#include "model/mutex/rehearsal.hpp"
 #include "model/mutex/tally.hpp"
 
 namespace dmebench {
@@ -29,6 +30,7 @@ class MutexExperiment final : public Experiment {
   MutexPlan plan_;
   LoadMaker loads_;
   Tally tally_;
+  std::optional<Rehearsal> rehearsal_;
 };
 
 }  // namespace dmebench

@@ -19,6 +19,14 @@ MutexSite::MutexSite(SiteId site, const MutexPlan& plan, std::unique_ptr<Load> l
                           : nullptr),
       summary_{.site = site} {}
 
+void MutexSite::go_on_from(const MutexAlgorithm& earlier) {
+  Writer state;
+  earlier.save(state);
+  Reader reader(state.bytes());
+  algorithm_->load(reader);
+  has_started_ = true;
+}
+
 void MutexSite::start() {
   if (tracer_) {
     trace(EventKind::start, host_->now());
@@ -27,7 +35,7 @@ void MutexSite::start() {
   const Duration first = load_->start(*host_);
   if (first == Duration::zero()) request();
   else expect(first);
-  algorithm_->start();
+  if (!has_started_) algorithm_->start();
   settle();
 }
 

@@ -29,6 +29,9 @@ class MutexSite final : public SiteProgram, private MutexLink {
  public:
   MutexSite(SiteId site, const MutexPlan& plan, std::unique_ptr<Load> load, Host& host, Tally& tally);
 
+  /// Before start(): takes the state of an instance that has started already.
+  void go_on_from(const MutexAlgorithm& earlier);
+
   void start() override;
   void on_message(SiteId from, Bytes message) override;
   void on_alarm() override;
@@ -92,6 +95,7 @@ class MutexSite final : public SiteProgram, private MutexLink {
   Visit visit_;
   SiteSummary summary_;
   std::uint64_t handled_before_request_ = 0;
+  bool has_started_ = false;
   bool entered_for_free_ = false;
   /// The site has its next request ready, and makes it once it has heard from another.
   bool awaiting_rivals_ = false;

@@ -17,6 +17,7 @@ class SetupOptions {
 
   /// The number of sites that a file fixes, if there is a file.
   [[nodiscard]] std::optional<SiteId> file_sites() const;
+  [[nodiscard]] bool has_cyclic_quorums() const { return quorums_name_ == "auto"; }
   /// An InputError if the algorithm would use a file that is for another number of sites.
   void require_fit(const MutexInfo& algorithm, SiteId sites) const;
   /// Builds only what the algorithm needs.
