@@ -6,8 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <boost/crc.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cwctype>
 #include <numeric>
 
 #include "dmebench/site_set.hpp"
@@ -54,8 +57,13 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
+  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  if (std::ranges::all_of(lower, [](unsigned char letter) { return letter < 0x80; })) return lower;
+  static auto* const kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (kUnicode == nullptr) return lower;
+  std::wstring wide = boost::locale::conv::utf_to_utf<wchar_t>(lower);
+  for (wchar_t& letter : wide) letter = static_cast<wchar_t>(towlower_l(letter, kUnicode));
+  return boost::locale::conv::utf_to_utf<char>(wide);
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {

@@ -67,6 +67,10 @@ TEST(FileForms, VendorsTablesHaveGapsAndAnyOrderOfRows) {
   EXPECT_THAT(delays_in("from,a,b\na,1,2\n", 4), testing::StartsWith("[0,0,1,1]"));
 }
 
+TEST(FileForms, AccentedLettersHaveACaseToo) {
+  EXPECT_EQ(RttTable(table_of("from,a,Z\u00dcRICH\na,0,2\nZ\u00fcrich,4,0\n")).places().size(), 2);
+}
+
 TEST(FileForms, ASummaryRowOrColumnIsNoPlace) {
   EXPECT_THAT(RttTable(table_of("from,a,b,Average\na,0,2,1\nb,4,0,2\nTOTAL,4,2,3\n")).places(),
               testing::ElementsAre("a", "b"));
