@@ -129,6 +129,7 @@ class MutexCommand final : public Command {
     const std::vector<const MutexInfo*> algorithms =
         choose_algorithms(sweep_.algorithms.value_or("all"), *shared, sweep.notes);
     const std::vector<LoadSpec> loads = read_loads();
+    for (const LoadSpec load : loads) shared->choice.require_fit(load);
     const std::optional<SiteId> file_sites = shared->choice.file_sites();
     const std::vector<SiteId> sizes =
         file_sites && !context.sites_were_given ? std::vector{*file_sites} : context.sites;

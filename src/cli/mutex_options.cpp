@@ -67,6 +67,12 @@ void MutexChoice::require_fit(const MutexInfo& algorithm, SiteId sites) const {
   }
 }
 
+void MutexChoice::require_fit(LoadSpec load) const {
+  if (load.kind == LoadKind::low && std::ranges::count(faults_, FaultKind::pause_holder, &Fault::kind) > 0) {
+    throw InputError("--fault: at low load nobody else asks while the holder is paused; use --load high or a rate");
+  }
+}
+
 void MutexChoice::require_requesters_within(SiteId most_sites) const {
   if (!requesters_.empty() && requesters_.back() >= most_sites) {
     throw InputError("--requesters: there is no site {}; the sites are 0 to {}", requesters_.back(), most_sites - 1);

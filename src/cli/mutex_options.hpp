@@ -37,6 +37,8 @@ class MutexChoice {
   /// Fills in the plan, whose algorithm, network, load, length and seed are set.
   [[nodiscard]] MutexPlan complete(MutexPlan plan, SiteId sites, const Trial& trial) const;
 
+  /// An InputError if the faults would tell nothing under that load.
+  void require_fit(LoadSpec load) const;
   [[nodiscard]] bool has_faults() const { return !faults_.empty(); }
   [[nodiscard]] std::size_t requester_count(SiteId sites) const;
   [[nodiscard]] Duration hold() const { return hold_; }

@@ -54,6 +54,19 @@ void note_method(const Section& section, const Rows& rows, Notes& notes) {
   else notes.back() += fmt::format(" T is {} µs of added delay, plus {} µs for a bare message.", added, bare);
 }
 
+/// Under the seeded loads, costs depend on which sites ask, and in what order.
+void note_few_entries(const Section& section, const Rows& rows, Notes& notes) {
+  constexpr double kEnough = 100;
+  const auto few = std::ranges::count_if(rows, [](const Row* row) {
+    const double entries = row->value("entries").value_or(0) * static_cast<double>(row->samples.size());
+    return row->status == Status::ok && row->point.workload != "high" && entries < kEnough;
+  });
+  if (section.family != "mutex" || few == 0) return;
+  notes.push_back(
+      fmt::format("Few entries: {} on under {} random requests, and may be far from the mean. Raise --entries.",
+                  few == 1 ? "1 row rests" : fmt::format("{} rows rest", few), kEnough));
+}
+
 void note_machine(const Rows& rows, Notes& notes) {
   std::set<SiteId> crowded;
   double clock_error = 0;
@@ -184,6 +197,7 @@ std::vector<std::string> section_notes(const Section& section) {
     notes.emplace_back("‡ is saturated: it cannot keep up with this rate, so its waits grow with the run's length.");
   }
   note_method(section, rows, notes);
+  note_few_entries(section, rows, notes);
   note_machine(rows, notes);
   note_lateness(rows, notes);
   note_failures(section, rows, notes);

@@ -131,6 +131,15 @@ TEST(DeadlockCheck, CatchesPlantedFaults) {
   }
 }
 
+TEST(DeadlockTable, ALongScheduleWithNoCommitIsNoStall) {
+  std::string rows = "process,action,resource\n";
+  for (int row = 0; row < 5000; ++row) rows += fmt::format("P{},lock,r{}\n", row % 50, row);
+  const Scratch scratch;
+  const Finished run = run_dmebench("deadlock --engine sim -a edge-chasing -n 7 --latency 1ms --schedule " +
+                                    test::quoted(scratch.write("long.csv", rows)));
+  EXPECT_EQ(run.status, 0) << run.out;
+}
+
 TEST(DeadlockTable, ADetectorWithUndeclaredPhantomsNeverWins) {
   const Scratch scratch;
   const std::string graph = test::quoted(scratch.write("graph.csv", "waiter,holder\na,b\nb,c\n"));

@@ -29,6 +29,7 @@ TEST(MutexOptions, BadOnesGetOneLineAndExitTwo) {
       {"--engine sim -a rma-mcs", "simulator"},
       {"-a lamport --fault lose-token", "no token to lose"},
       {"-n 4 --fault crash:4", "no site for crash:4"},
+      {"--fault pause-holder:1s --load low", "nobody else asks"},
       {"--places a,b", "needs --rtt"},
       {"--rtt " + scratch.path("none.csv"), "No such file"},
       {"--rtt /dev/zero", "not UTF-8"},
@@ -89,6 +90,12 @@ TEST(MutexOptions, MaekawaIsNotTimedInItsOneBestOrder) {
       run_dmebench("mutex --engine sim -a maekawa -n 13,31,57 --load high --repetitions 5 --format csv").rows();
   ASSERT_EQ(rows.size(), 3);
   for (const CsvRow& row : rows) EXPECT_THAT(number(row, "sync_hops"), testing::DoubleNear(1.7, 0.3));
+}
+
+TEST(MutexOptions, ATableSaysWhenItRestsOnFewRandomRequests) {
+  const std::string sweep = "mutex --engine sim -a singhal -n 4";
+  EXPECT_THAT(run_dmebench(sweep + " --entries 10").out, HasSubstr("Few entries: 1 row"));
+  EXPECT_THAT(run_dmebench(sweep).out, testing::Not(HasSubstr("Few entries")));
 }
 
 TEST(MutexOptions, AProgressBarShowsOnlyOnATerminal) {

@@ -6,7 +6,6 @@
 namespace dmebench::test {
 namespace {
 
-using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 

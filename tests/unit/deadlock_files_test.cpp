@@ -45,8 +45,9 @@ TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
   }
 }
 
-TEST(GraphFile, ANumberedNameIsNoComment) {
-  EXPECT_THAT(read(read_graph, "waiter,holder\n#1,#2\n# a note\n#2,#1\n").edges, ElementsAre(Pair(0, 1), Pair(1, 0)));
+TEST(GraphFile, NamesThatOnlyLookOddAreRead) {
+  const Workload graph = read(read_graph, "waiter,holder\n#1st try, May\n\"#1\",job 1\n1,#1\nbackup,nightly backup\n");
+  EXPECT_THAT(graph.process_names, ElementsAre("#1", "job 1", "1", "backup", "nightly backup"));
 }
 
 TEST(GraphFile, ASiteMayHaveADecimalPoint) {
@@ -68,6 +69,9 @@ TEST(GraphFile, AMistakeIsNamedWithItsLine) {
                                {"waiter,holder\na,b,c\n", "2: 'c' is in no column"},
                                {"waiter,holder\na,\"b, c\"\nb,a\n", "2: 'b, c' may be one name, or a list"},
                                {"waiter,holder\nb,a\na,c b\n", "3: 'c b' may be one name, or a list"},
+                               {"waiter,holder\n7,\"{8,9}\"\n8,7\n", "2: '{8,9}' may be one name"},
+                               {"waiter,holder\n7,{8}\n8,7\n", "2: '{8}' may be one name"},
+                               {"waiter,holder\n#1,#2\n#2,#1\n", "2: '#1' may be a name or start a comment"},
                                {"waiter,holder,Holder 2\na,b,c\n", "1: there is a second holder"},
                                {"waiter,holder\nT1,T2\nt2,T1\n", "3: 'T2' and 't2' may be one name or two"},
                                {"waiter,holder,holder_site\na,b,east\n", "2: holder_site"},

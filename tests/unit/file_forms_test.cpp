@@ -64,6 +64,7 @@ TEST(FileForms, VendorsTablesHaveGapsAndAnyOrderOfRows) {
   const std::string clean = delays_in("from,a,b,c\na,,2,4\nb,2,,6\nc,4,6,\n");
   EXPECT_EQ(delays_in("Latency, in ms\nSource,a,b,c\nb,2 ms,-,6 ms\na,N/A,,4 ms\nMeasured in May\n"), clean);
   EXPECT_EQ(delays_in("from,a,b\na,,2\nc,4,6\n"), clean);
+  EXPECT_EQ(delays_in("From Halifax NS (US) over 60 seconds\nRegion(s),a,b\na,,2\nc,4,6\n"), clean);
   EXPECT_THAT(delays_in("from,a,b\na,1,2\n", 4), testing::StartsWith("[0,0,1,1]"));
 }
 
@@ -100,6 +101,7 @@ TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
            {"from,a,b\na,0,1\nb,1,0\nA,0,2\n", "file:4: there are two rows"},
            {"from,a,b\na,0,\"1\nb,1,0\n", "file:2: a quote is opened"},
            {"region (\u00b5s),a,b\na,0,900\nb,900,0\n", "file:1: this names another unit"},
+           {"rtt_us,a,b\na,0,900\nb,900,0\n", "file:1: this names another unit"},
            {"RTT in seconds\nfrom,a,b\na,0,0.1\nb,0.1,0\n", "file:1: this names another unit"},
            {"from,to,ms\na,b,1\n", "must be a matrix"},
            {"from,a,Z\xfcrich\n", "not UTF-8"},

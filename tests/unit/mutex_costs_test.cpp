@@ -112,6 +112,14 @@ TEST(Metrics, SojournGrowsAndIsFlaggedOnlyInOverload) {
   EXPECT_GT(heavy["sojourn_us"], 50 * heavy["response_us"]);
 }
 
+TEST(Metrics, ASlightOverloadIsSaturated) {
+  for (const auto& [rate, saturated] : {std::pair(47'000.0, 0), {52'500.0, 1}}) {  // it can serve 50,000 a second
+    MutexPlan plan = plan_for("ricart-agrawala", 4, LoadKind::poisson, 5000);
+    plan.load.rate = rate;
+    EXPECT_EQ(simulate_plan(plan)["saturated"], saturated) << rate;
+  }
+}
+
 TEST(Metrics, TheSameSeedGivesTheSameFigures) {
   MutexPlan plan = plan_for("maekawa", 9, LoadKind::high, 200);
   plan.network.jitter = 5 * kT;

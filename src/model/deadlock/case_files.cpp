@@ -53,14 +53,22 @@ void require_one_holder_a_row(const Table& table, const Workload& graph, const N
   constexpr std::string_view kAdvice = "give each holder a row of its own";
   if (table.column("holder_2"))
     throw InputError("{}: there is a second holder; {}", table.where(table.header()), kAdvice);
+  const auto is_a_waiter = [&](const std::string& name) {
+    const std::optional<ProcessId> process = numbers.find(name);
+    return process && waits[*process];
+  };
+  const auto could_be_a_process = [&](const std::string& word) {
+    return word.size() == 1 || word.find_first_of("0123456789") != std::string::npos || numbers.find(word);
+  };
   for (std::size_t row = 0; row < graph.edges.size(); ++row) {
     const ProcessId holder = graph.edges[row].second;
     if (waits[holder]) continue;
-    for (const std::string& part : split(graph.process_names[holder], " ,;")) {
-      if (const auto process = numbers.find(part); process && waits[*process]) {
-        throw InputError("{}: '{}' may be one name, or a list with '{}' in it; {}", table.where(table.rows()[row]),
-                         graph.process_names[holder], part, kAdvice);
-      }
+    const std::string& name = graph.process_names[holder];
+    const std::vector<std::string> parts = split(name, " ,;|{}[]");
+    const bool is_phrase = split(name, " ") == parts && !std::ranges::all_of(parts, could_be_a_process);
+    if (!is_phrase && std::ranges::any_of(parts, is_a_waiter)) {
+      throw InputError("{}: '{}' may be one name, or a list of processes; rename it, or {}",
+                       table.where(table.rows()[row]), name, kAdvice);
     }
   }
 }

@@ -98,18 +98,25 @@ class DecimalMarks {
   const TableRow* comma_row_ = nullptr;
 };
 
-/// The titles and the corner may name a unit, and figures in any but ours would be wrong by a thousand.
+/// "RTT (us)" or "rtt_us", but not "Ping over 60 seconds" or "East (US)".
+bool names_another_unit(const std::string& label) {
+  const auto has = [](const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+  };
+  const auto in_words = {"\u00b5s", "\u03bcs", "microsecond", "nanosecond", "in seconds"};
+  const auto marked = {"us", "usec", "ns", "s", "sec", "seconds"};
+  return std::ranges::any_of(in_words, [&](const std::string& unit) { return has(lower_case(label), unit); }) ||
+         std::ranges::any_of(marked, [&](const std::string& unit) {
+           return has(label, " (" + unit + ')') || has(label, '[' + unit + ']') || label.ends_with('_' + unit);
+         });
+}
+
+/// Figures in another unit would be wrong by a factor of a thousand.
 void require_milliseconds(const Table& table, Corner corner) {
-  static const std::set<std::string> kOthers{"\u00b5s", "\u03bcs",     "usec",   "microseconds",
-                                             "ns",      "nanoseconds", "seconds"};
   for (std::size_t at = 0; at <= corner.row; ++at) {
     const TableRow& row = table.rows()[at];
     const auto labels = std::span(row.cells).first(at < corner.row ? row.cells.size() : corner.column + 1);
-    const std::string text = lower_case(fmt::to_string(fmt::join(labels, " ")));
-    const std::vector<std::string> words = split(text, " ()[],.:_/");
-    if (std::ranges::count(words, "ms") + std::ranges::count(words, "milliseconds") > 0) return;
-    const bool other = std::ranges::any_of(words, [](const std::string& word) { return kOthers.contains(word); });
-    if (other || text.find("(us)") != std::string::npos) {
+    if (std::ranges::any_of(labels, names_another_unit)) {
       throw InputError("{}: this names another unit, and the figures must be in milliseconds", table.where(row));
     }
   }

@@ -13,11 +13,6 @@
 namespace dmebench {
 namespace {
 
-/// "#1" is a name.
-bool is_comment(std::string_view line) {
-  return line.starts_with('#') && line.substr(1, 1).find_first_of("0123456789") != 0;
-}
-
 /// The line without its quoted parts, and without the blanks that pad a comma, a semicolon or its ends.
 std::string skeleton(std::string_view line) {
   std::string bare;
@@ -37,7 +32,7 @@ char find_separator(std::string_view text) {
   constexpr std::size_t kSample = 1 << 16;
   std::vector<std::string> lines;
   for (const std::string& line : split(text.substr(0, kSample), "\n")) {
-    if (!is_comment(line)) lines.push_back(skeleton(line));
+    if (!line.starts_with('#')) lines.push_back(skeleton(line));
   }
   const auto lines_with = [&](char mark) {
     return std::ranges::count_if(lines, [&](const std::string& line) { return line.find(mark) != std::string::npos; });
@@ -51,7 +46,7 @@ char find_separator(std::string_view text) {
 std::size_t count_rows(std::string_view text) {
   std::size_t rows = 0;
   while (!text.empty()) {
-    rows += text.front() == '\n' || is_comment(text) ? 0 : 1;
+    rows += text.front() == '\n' || text.front() == '#' ? 0 : 1;
     text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
   }
   return rows;
@@ -67,7 +62,7 @@ class RowParser {
   TableRow next() {
     TableRow row{.line = line_};
     skip_padding();
-    if (is_comment(rest_)) skip_comment();
+    if (rest_.starts_with('#')) skip_comment();
     else row.cells.push_back(cell());
     while (!rest_.empty() && take_letter() != '\n') {
       if (row.cells.size() == limits::kTableColumns) {
@@ -95,7 +90,8 @@ class RowParser {
     while (rest_.starts_with(' ') || (rest_.starts_with('\t') && separator_ != '\t')) take_letter();
   }
 
-  /// A row whose first cell is a spreadsheet's error looks like a comment, and must not vanish as one.
+  /// A row whose first cell is a spreadsheet's error, or a name such as #3, looks like a comment, and must not vanish
+  /// as one.
   void skip_comment() {
     constexpr std::array<std::string_view, 7> kErrors{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
                                                       "#NUM!",   "#REF!", "#VALUE!"};
@@ -103,6 +99,11 @@ class RowParser {
     const std::string_view first = trim(line.substr(0, line.find(separator_)));
     if (std::ranges::count(kErrors, first) > 0) {
       throw InputError("{}:{}: the row starts with the spreadsheet error {}", name_, line_, first);
+    }
+    if (separator_ != ' ' && first != line && first.find_first_not_of("0123456789", 1) == std::string_view::npos &&
+        first.size() > 1) {
+      throw InputError("{}:{}: '{}' may be a name or start a comment; put it in quotes, or a space after the #", name_,
+                       line_, first);
     }
   }
 

@@ -34,8 +34,8 @@ struct TableRow {
 /// A cell that names a site. `where` starts the error.
 SiteId parse_site_cell(std::string_view cell, std::string_view where, SiteId sites);
 
-/// Cells separated by commas, semicolons, tabs or, failing those, spaces. Empty rows are left out, and so are lines
-/// that start with '#' and no digit.
+/// Cells separated by commas, semicolons, tabs or, failing those, spaces. Empty rows and lines that start with '#' are
+/// left out.
 class Table {
  public:
   explicit Table(const std::filesystem::path& path, std::size_t most_rows = limits::kTableRows);

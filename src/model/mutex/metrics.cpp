@@ -91,11 +91,13 @@ void add_counts(const MutexPlan& plan, const Tally& tally, Figures& figures) {
   if (squares > 0) figures["fairness"] = share.value() * share.total / squares;
 }
 
-/// The system fell behind if it finished well after the last arrival, by more than one request could take.
+/// The system fell behind if it finished later after the last arrival than one request and chance can explain. Of n
+/// arrivals at a system that just keeps up, under the square root of n are left waiting.
 bool saturated(const MutexPlan& plan, const Tally& tally) {
   const Duration horizon = poisson_horizon(plan);
   const double last_request = tally.response.percentile(0.5);
-  return static_cast<double>((tally.window_end - horizon - horizon / 10).count()) > last_request;
+  const double by_chance = static_cast<double>(horizon.count()) / std::max(std::sqrt(poisson_arrivals(plan)), 10.0);
+  return static_cast<double>((tally.window_end - horizon).count()) > last_request + by_chance;
 }
 
 void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measurement) {

@@ -37,7 +37,7 @@ std::int64_t cell_of(Position point) {
 
 bool is_on_a_lane(Position point) {
   constexpr double kClearance = 11;
-  const auto nearest = static_cast<SiteId>(((point.y - lane_y(0)) / kLaneGap) + 0.5);
+  const auto nearest = static_cast<SiteId>(std::lround((point.y - lane_y(0)) / kLaneGap));
   return std::abs(point.y - lane_y(nearest)) < kClearance;
 }
 
