@@ -131,13 +131,16 @@ TEST(DeadlockCheck, CatchesPlantedFaults) {
   }
 }
 
-TEST(DeadlockTable, ALongScheduleWithNoCommitIsNoStall) {
-  std::string rows = "process,action,resource\n";
-  for (int row = 0; row < 5000; ++row) rows += fmt::format("P{},lock,r{}\n", row % 50, row);
-  const Scratch scratch;
-  const Finished run = run_dmebench("deadlock --engine sim -a edge-chasing -n 7 --latency 1ms --schedule " +
-                                    test::quoted(scratch.write("long.csv", rows)));
-  EXPECT_EQ(run.status, 0) << run.out;
+TEST(DeadlockTable, ALongScheduleWithNoCommitEnds) {
+  for (const auto& [engine, length] : {std::pair("sim", 5000), {"mpi", 500}}) {
+    std::string rows = "process,action,resource\n";
+    for (int row = 0; row < length; ++row) rows += fmt::format("P{},lock,r{}\n", row % 50, row);
+    const Scratch scratch;
+    const Finished run = run_dmebench(
+        fmt::format("deadlock --engine {} -a edge-chasing -n 7 --latency 1ms --repetitions 1 --schedule {}", engine,
+                    test::quoted(scratch.write("long.csv", rows))));
+    EXPECT_EQ(run.status, 0) << engine << run.out;
+  }
 }
 
 TEST(DeadlockTable, ADetectorWithUndeclaredPhantomsNeverWins) {

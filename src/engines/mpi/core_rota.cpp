@@ -87,8 +87,10 @@ CoreRota::Choice CoreRota::choose(Duration now, SiteId except) const {
   return choice;
 }
 
+/// All members must break a tie alike, or they would pass the core round for ever.
 SiteId CoreRota::longest_waiter() const {
-  return std::ranges::min(members_, {}, [&](SiteId site) { return bells_->seat(site).waiting_since.load(kRelaxed); });
+  return std::ranges::min(
+      members_, {}, [&](SiteId site) { return std::pair(bells_->seat(site).waiting_since.load(kRelaxed), site); });
 }
 
 /// Says whether the site's mail is not worth taking the core from the one that is about to enter.
