@@ -129,6 +129,14 @@ TEST(Metrics, TheSameSeedGivesTheSameFigures) {
   EXPECT_NE(simulate_plan(plan).measurement.figures, figures);
 }
 
+TEST(Costs, SitesNearTheTokenTakeNoExtraTurnsAtTheStart) {
+  MutexPlan plan = plan_for("carvalho-roucairol", 8, LoadKind::high, 16);
+  plan.network.place_of_site = {0, 0, 0, 0, 1, 1, 1, 1};
+  plan.network.one_way_between_places = {{{}, 1000 * kT}, {1000 * kT, {}}};
+  const Simulated run = simulate_plan(plan);
+  EXPECT_GT(run["messages_per_cs"], 0.8 * run["expected_messages_per_cs"]);
+}
+
 TEST(Cohort, ServesAPlaceTogetherAndStarvesNobody) {
   const auto in_two_places = [](const char* name) {
     MutexPlan plan = plan_for(name, 8, LoadKind::high, 2000);

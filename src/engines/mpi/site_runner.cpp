@@ -125,6 +125,7 @@ inline void SiteRunner::idle() {
 
 /// Does one thing, so that MPI is polled between any two.
 void SiteRunner::run_due_work() {
+  packet_to_.reset();
   if (delayed_.next_due() <= last_now_) {
     counts_.lateness.add(last_now_ - delayed_.next_due());
     deliver_delayed();
@@ -137,6 +138,7 @@ void SiteRunner::run_due_work() {
 }
 
 void SiteRunner::handle(const Letter& letter) {
+  packet_to_.reset();
   switch (letter.tag) {
     case Tag::protocol: accept(letter, Traffic::protocol); break;
     case Tag::background: accept(letter, Traffic::background); break;
@@ -161,9 +163,12 @@ void SiteRunner::handle(const Letter& letter) {
   counts_.balance(traffic) += weight_to_[to];
 }
 
+/// What a handler sends to one site in a row leaves together, as in one packet. Otherwise the time that this machine
+/// took between the sends would open a gap at the receiver, in which it might enter again and again.
 [[gnu::noinline]] Bytes SiteRunner::with_due_time(SiteId to, Bytes message) {
+  if (std::exchange(packet_to_, to) != to) packet_left_ = now();
   dated_.assign(message);
-  encode(dated_, channels_.arrival(self_, to, now()));
+  encode(dated_, channels_.arrival(self_, to, packet_left_));
   return dated_.bytes();
 }
 

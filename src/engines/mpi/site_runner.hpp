@@ -62,6 +62,8 @@ class SiteRunner final : private Host {
   /// Messages that have come over MPI, and wait out their added delay here.
   MessageQueue delayed_;
   Writer dated_;
+  std::optional<SiteId> packet_to_;
+  Duration packet_left_{};
   Duration last_protocol_due_{};
   Duration answer_at_ = kNever;
 

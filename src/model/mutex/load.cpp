@@ -40,7 +40,8 @@ class LowLoad final : public Load {
 /// Every requester asks again as it leaves. The baton takes the run through its phases, at no cost in messages.
 class HighLoad final : public Load {
  public:
-  HighLoad(const MutexPlan& plan, bool asks) : plan_(&plan), asks_(asks) {}
+  HighLoad(const MutexPlan& plan, bool asks, Duration first_requests_landed)
+      : plan_(&plan), asks_(asks), first_requests_landed_(first_requests_landed) {}
 
   Duration start(Host& /*host*/) override { return asks_ ? Duration::zero() : kNever; }
 
@@ -56,6 +57,7 @@ class HighLoad final : public Load {
   }
 
   [[gnu::noinline]] AfterExit advance(Baton& baton, AfterExit after) {
+    after.next_arrival = std::max(after.next_arrival, first_requests_landed_);
     if (baton.phase == Phase::warming && !std::exchange(has_entered_, true)) after.opens_window = pass(baton);
     if (baton.phase == Phase::measuring) {
       // Only the site that opened the window knows its start. The others count from later, and so never stop early.
@@ -87,6 +89,8 @@ class HighLoad final : public Load {
 
   const MutexPlan* plan_;
   bool asks_;
+  /// Until then sites near the token could take cheap turns among themselves, and so nobody asks again.
+  Duration first_requests_landed_;
   bool has_entered_ = false;
   bool was_timed_ = false;
   Duration least_end_ = kNever;
@@ -164,7 +168,7 @@ std::unique_ptr<Load> LoadMaker::make(SiteId site) {
   const bool asks = place != requesters.end() && *place == site;
   if (plan_->load.kind == LoadKind::low) return std::make_unique<LowLoad>(*plan_, site);
   if (plan_->load.kind == LoadKind::high) {
-    if (plan_->faults.faults.empty()) return std::make_unique<HighLoad>(*plan_, asks);
+    if (plan_->faults.faults.empty()) return std::make_unique<HighLoad>(*plan_, asks, longest_delay_);
     return std::make_unique<UnendingLoad>(*plan_, asks);
   }
 

@@ -38,12 +38,13 @@ class Load {
 /// Makes the sites' loads, from what they must agree on.
 class LoadMaker {
  public:
-  explicit LoadMaker(const MutexPlan& plan) : plan_(&plan) {}
+  explicit LoadMaker(const MutexPlan& plan) : plan_(&plan), longest_delay_(plan.network.longest_delay()) {}
 
   std::unique_ptr<Load> make(SiteId site);
 
  private:
   const MutexPlan* plan_;
+  Duration longest_delay_;
   std::vector<std::uint64_t> arrivals_by_requester_;
 };
 
