@@ -42,7 +42,7 @@ Exit run_citing_origins(Command& command, const OptionOrigins& origins) {
 
 Exit dispatch(int argc, char** argv) {
   CLI::App app("Benchmarks distributed mutual exclusion and deadlock algorithms over real MPI.", "dmebench");
-  app.set_version_flag("--version", fmt::format("dmebench {} ({})", program_version(), source_commit()));
+  app.set_version_flag("--version", [] { return fmt::format("dmebench {} ({})", program_version(), source_commit()); });
   app.require_subcommand(0, 1);
   const std::vector<std::unique_ptr<Command>> commands = all_commands();
   OptionText sweep_file;
