@@ -57,7 +57,7 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   if (std::ranges::all_of(lower, [](unsigned char letter) { return letter < 0x80; })) return lower;
   static auto* const kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   if (kUnicode == nullptr) return lower;

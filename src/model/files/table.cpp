@@ -45,10 +45,9 @@ char find_separator(std::string_view text) {
 
 std::size_t count_rows(std::string_view text) {
   std::size_t rows = 0;
-  while (!text.empty()) {
-    rows += text.front() == '\n' || text.front() == '#' ? 0 : 1;
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  }
+  char before = '\n';
+  for (const char letter : text)
+    rows += std::exchange(before, letter) == '\n' && letter != '\n' && letter != '#' ? 1 : 0;
   return rows;
 }
 
