@@ -102,7 +102,8 @@ TEST(MutexOptions, AProgressBarShowsOnlyOnATerminal) {
   const std::string command =
       quoted(build_path("dmebench")) + " mutex -a lamport -n 2 --repetitions 2 --benchmark_min_time 0.3";
   EXPECT_THAT(shell("script -qec " + quoted(command + " >/dev/null") + " /dev/null").out, HasSubstr("lamport/sites:2"));
-  EXPECT_THAT(shell(command).err, testing::Not(HasSubstr("lamport")));
+  // Open MPI 5's TCP transport complains on a machine with no network.
+  EXPECT_EQ(shell("OMPI_MCA_btl=^tcp " + command).err, "");
 }
 
 }  // namespace
