@@ -39,9 +39,10 @@ saturated() { mutex --hold 0us --load high --repetitions 1 "$@"; }
 ours() { saturated -a "$1" -n "$2" --entries $(($2 * $3)) | column throughput_per_s; }
 theirs() { mpirun -n "$2" "$plain" "$1" "$3"; }
 
-# Usage: alternate FIRST SECOND ARGUMENT... Prints the median of first / second.
+# Usage: alternate FIRST SECOND ARGUMENT... Prints the median of first / second, and leaves the pairs in a file.
 alternate() {
-  for ((pair = 0; pair < pairs; ++pair)); do calculate "$("$1" "${@:3}") / $("$2" "${@:3}")" && echo; done | median
+  for ((pair = 0; pair < pairs; ++pair)); do echo "$("$1" "${@:3}") $("$2" "${@:3}")"; done >"$scratch/pairs"
+  awk '{ print $1 / $2 }' "$scratch/pairs" | median
 }
 
 # Usage: cost COMMAND... Sets `seconds` and `mebibytes`, the peak of its largest process.
@@ -55,6 +56,8 @@ floor() {
   [[ $plain ]] || { echo "floor: needs --plain" && return; }
   for algorithm in token-ring ricart-agrawala centralized; do
     show "2 ranks, $algorithm: time per entry / plain MPI's" "$(alternate theirs ours $algorithm 2 200000)" '<= 1.2'
+    show "2 ranks, $algorithm: plain MPI's ns per entry" "1e9 / $(cut -d ' ' -f 1 "$scratch/pairs" | median)"
+    show "2 ranks, $algorithm: dmebench's ns per entry" "1e9 / $(cut -d ' ' -f 2 "$scratch/pairs" | median)"
   done
 }
 
