@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "model/engine.hpp"
+#include "experiment/engine.hpp"
 
-namespace dmebench {
+namespace dmebench::bench {
 
-/// Drops the points that Google Benchmark's filter leaves out. An InputError if that is all of them.
+/// Keeps the points whose names match, or with a leading '-' those that do not. An InputError if that is all of them.
 void apply_filter(std::vector<Point>& points, const std::string& filter);
 
 struct Schedule {
@@ -21,6 +21,8 @@ struct Schedule {
   bool interleave = false;
   /// The device to show progress on, if any.
   std::string terminal;
+  /// Google Benchmark's name for the form in which it prints the repetitions. Empty if it prints nothing.
+  std::string format;
 };
 
 /// Runs the repetitions that `done` lacks, and gives each to `keep`. A point that has failed is not run again.
@@ -28,4 +30,4 @@ struct Schedule {
 bool run_points(Engine& engine, std::span<const Point> points, const Schedule& schedule, std::span<const Record> done,
                 const std::function<void(Record)>& keep);
 
-}  // namespace dmebench
+}  // namespace dmebench::bench

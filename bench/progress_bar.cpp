@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <string>
 
-namespace dmebench {
+namespace dmebench::bench {
 namespace {
 
 constexpr std::string_view kEraseLine = "\r\033[K";
@@ -30,4 +29,4 @@ void ProgressBar::begin_step(std::string_view name) {
             << std::flush;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::bench

@@ -6,14 +6,14 @@
 #include <string>
 #include <string_view>
 
-namespace dmebench {
+#include "dmebench/types.hpp"
+
+namespace dmebench::bench {
 
 /// One line, which is erased at the end. It goes straight to the terminal, since Open MPI 5 relays only whole lines.
-class ProgressBar {
+class ProgressBar : Pinned {
  public:
   ProgressBar(std::size_t steps, const std::string& terminal) : steps_(steps), terminal_(terminal) {}
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
   void begin_step(std::string_view name);
@@ -28,4 +28,4 @@ class ProgressBar {
   Clock::time_point drawn_ = began_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::bench

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times dmebench against its speed targets, and prints the ratios. Run it with nothing else running.
+# Times dmebench for docs/performance.md. Run it with nothing else running.
 #
 # Usage: speed.sh [--plain PROGRAM] [--peer COMMAND] [--pairs COUNT] [SECTION...]
 #   --plain  a hand-written MPI program: `PROGRAM token-ring|centralized|ricart-agrawala ENTRIES_PER_RANK` must run
@@ -28,7 +28,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 calculate() { awk "BEGIN { printf \"%.4g\", $1 }"; }
 median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }
-show() { printf '%-72s %10s  %s\n' "$1" "$(calculate "$2")" "${3:+target $3}"; }
+show() { printf '%-72s %10s\n' "$1" "$(calculate "$2")"; }
 
 # Usage: column NAME [AWK_CONDITION] <CSV. In the condition, f["name"] is a field of the row.
 column() {
@@ -55,7 +55,7 @@ cost() {
 floor() {
   [[ $plain ]] || { echo "floor: needs --plain" && return; }
   for algorithm in token-ring ricart-agrawala centralized; do
-    show "2 ranks, $algorithm: time per entry / plain MPI's" "$(alternate theirs ours $algorithm 2 200000)" '<= 1.2'
+    show "2 ranks, $algorithm: time per entry / plain MPI's" "$(alternate theirs ours $algorithm 2 200000)"
     show "2 ranks, $algorithm: plain MPI's ns per entry" "1e9 / $(cut -d ' ' -f 1 "$scratch/pairs" | median)"
     show "2 ranks, $algorithm: dmebench's ns per entry" "1e9 / $(cut -d ' ' -f 2 "$scratch/pairs" | median)"
   done
@@ -67,10 +67,10 @@ crowded() {
     product=1
     for algorithm in token-ring centralized ricart-agrawala; do
       ratio=$(alternate ours theirs $algorithm $ranks $((160000 / ranks / ranks + 100)))
-      show "$ranks ranks, $algorithm: throughput / plain MPI's" "$ratio" '>= 0.9'
+      show "$ranks ranks, $algorithm: throughput / plain MPI's" "$ratio"
       product+=" * $ratio"
     done
-    show "$ranks ranks: geometric mean" "($product) ^ (1 / 3)" "$( ((ranks < 64)) || echo '>= 2.5')"
+    show "$ranks ranks: geometric mean" "($product) ^ (1 / 3)"
   done
 }
 
@@ -78,57 +78,57 @@ best_fair_lock() { saturated -n 64 --benchmark_min_time 0.05 | column throughput
 run_peer() { bash -c "$peer"; }
 peer() {
   [[ $peer ]] || { echo "peer: needs --peer" && return; }
-  show "64 ranks: best fair lock's throughput / the peer's best" "$(alternate best_fair_lock run_peer)" '>= 3'
+  show "64 ranks: best fair lock's throughput / the peer's best" "$(alternate best_fair_lock run_peer)"
 }
 
 pair_among() { mpirun -n "$1" "$dmebench" mutex -a token-ring -n 2 --hold 0us --load high --format csv | column throughput_per_s; }
 pair_alone() { pair_among 2; }
-idle() { show "N = 2 among 32 ranks: time per entry / launched alone" "$(alternate pair_alone pair_among 32)" '<= 1.5'; }
+idle() { show "N = 2 among 32 ranks: time per entry / launched alone" "$(alternate pair_alone pair_among 32)"; }
 
 delays() {
   mutex -a token-ring -n 32 --load high --hold 0us --latency 200us >"$scratch/rows"
-  show "32 ranks, 200us, token-ring: sync delay / T" "$(column sync_delay_us <"$scratch/rows") / 200" '<= 1.1'
+  show "32 ranks, 200us, token-ring: sync delay / T" "$(column sync_delay_us <"$scratch/rows") / 200"
   mutex -a ricart-agrawala,suzuki-kasami -n 8 --latency 1ms --hold 2ms >"$scratch/rows"
   mutex -a centralized -n 8 --latency 1ms --hold 2ms --requesters 1-7 --load high >"$scratch/central"
   figure() { column "$3" "f[\"algorithm\"] == \"$1\" && f[\"load\"] == \"$2\"" <"$scratch/rows"; }
   for algorithm in ricart-agrawala suzuki-kasami; do
-    show "8 ranks, 1ms, $algorithm: sync delay / T" "$(figure $algorithm high sync_delay_us) / 1000" '<= 1.15'
+    show "8 ranks, 1ms, $algorithm: sync delay / T" "$(figure $algorithm high sync_delay_us) / 1000"
   done
-  show "8 ranks, 1ms, centralized: sync delay / 2T" "$(column sync_delay_us <"$scratch/central") / 2000" '<= 1.15'
-  show "8 ranks, 1ms, ricart-agrawala: response / (2T + E)" "$(figure ricart-agrawala low response_us) / 4000" '<= 1.1'
+  show "8 ranks, 1ms, centralized: sync delay / 2T" "$(column sync_delay_us <"$scratch/central") / 2000"
+  show "8 ranks, 1ms, ricart-agrawala: response / (2T + E)" "$(figure ricart-agrawala low response_us) / 4000"
   show "8 ranks, 1ms, ricart-agrawala: throughput x (sd + E)" \
-    "$(figure ricart-agrawala high throughput_per_s) * ($(figure ricart-agrawala high sync_delay_us) + 2000) / 1e6" '>= 0.9'
+    "$(figure ricart-agrawala high throughput_per_s) * ($(figure ricart-agrawala high sync_delay_us) + 2000) / 1e6"
   response() { mutex -n 8 --load low --latency 1ms --entries 60 --repetitions 1 --engine "$1" | column response_us; }
   show "8 ranks, 1ms, low load: response on MPI / simulated, worst algorithm" \
-    "$(paste <(response mpi | sort -g) <(response sim | sort -g) | awk '{ print $1 / $2 }' | sort -g | tail -n 1)" '<= 1.1'
+    "$(paste <(response mpi | sort -g) <(response sim | sort -g) | awk '{ print $1 / $2 }' | sort -g | tail -n 1)"
 }
 
 places() {
   across() { saturated -n 16 --rtt "$source_folder/jobs/examples/gcp-rtt-ms.csv" --places us-central1,us-east1,europe-west1,us-west1 "$@"; }
   flat=$(across --entries 64 | column throughput_per_s 'f["algorithm"] != "cohort"' | sort -g | tail -n 1)
   across -a cohort --entries 4096 >"$scratch/rows" # its round is eight times as many entries
-  show "16 sites in 4 places: cohort's throughput / the best flat algorithm's" "$(column throughput_per_s <"$scratch/rows") / $flat" '>= 2'
+  show "16 sites in 4 places: cohort's throughput / the best flat algorithm's" "$(column throughput_per_s <"$scratch/rows") / $flat"
   show "16 sites in 4 places: cohort's fairness" "$(column fairness <"$scratch/rows")"
 }
 
 faults() {
   for base in centralized token-ring ricart-agrawala suzuki-kasami; do
     mutex -a $base-ft -n 8 --latency 1ms --fault crash-holder --suspect-after 80ms --repetitions 5 >"$scratch/rows"
-    show "$base-ft: recovery / (suspicion + heartbeat period + 6T)" "$(column recovery_us <"$scratch/rows") / 96000" '<= 1'
+    show "$base-ft: recovery / (suspicion + heartbeat period + 6T)" "$(column recovery_us <"$scratch/rows") / 96000"
     mutex -a $base,$base-ft -n 8 --latency 1ms --load high --benchmark_min_time 0.2 --repetitions 5 >"$scratch/rows"
     show "$base-ft: throughput with no fault / its base's" \
-      "$(column throughput_per_s 'f["algorithm"] ~ /-ft/' <"$scratch/rows") / $(column throughput_per_s 'f["algorithm"] !~ /-ft/' <"$scratch/rows")" '>= 0.9'
+      "$(column throughput_per_s 'f["algorithm"] ~ /-ft/' <"$scratch/rows") / $(column throughput_per_s 'f["algorithm"] !~ /-ft/' <"$scratch/rows")"
   done
 }
 
 sweep() {
   for family in mutex deadlock; do
     cost "$dmebench" $family
-    show "default $family comparison: seconds" "$seconds" '< 30'
+    show "default $family comparison: seconds" "$seconds"
   done
   for entries in 1000 10000000; do
     cost "$dmebench" mutex -a token-ring -n 2 --hold 0us --load high --repetitions 1 --entries $entries
-    show "peak MiB at $entries entries" "$mebibytes" 'the same'
+    show "peak MiB at $entries entries" "$mebibytes"
   done
 }
 
@@ -139,22 +139,22 @@ wait_for_graph() {
 
 simulator() {
   cost "$dmebench" mutex --engine sim -a ricart-agrawala -n 256 --load high --entries 50000 --format csv
-  show "simulator: million messages a second" "$(column entries <"$scratch/output") * 510 / $seconds / 1e6" '>= 10'
+  show "simulator: million messages a second" "$(column entries <"$scratch/output") * 510 / $seconds / 1e6"
   for point in 'naimi-trehel 65536' 'ricart-agrawala 4096'; do
     cost "$dmebench" mutex --engine sim -a "${point% *}" -n "${point#* }" --load low
-    show "simulator, ${point/ / at N = }: seconds" "$seconds" '< 10'
-    show "simulator, ${point/ / at N = }: MiB" "$mebibytes" '< 2048'
+    show "simulator, ${point/ / at N = }: seconds" "$seconds"
+    show "simulator, ${point/ / at N = }: MiB" "$mebibytes"
   done
   cost "$dmebench" check -a ricart-agrawala -n 4
-  show "checker: million states a second" "$(awk '$1 == "ricart-agrawala" { print $3 }' "$scratch/output") / $seconds / 1e6" '>= 1'
+  show "checker: million states a second" "$(awk '$1 == "ricart-agrawala" { print $3 }' "$scratch/output") / $seconds / 1e6"
   wait_for_graph 100000 >"$scratch/small.csv"
   wait_for_graph 1000000 >"$scratch/large.csv"
   for detector in edge-chasing central-graph; do
     cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/small.csv" --format csv
-    show "$detector on 100,000 processes: seconds" "$seconds" '< 10'
+    show "$detector on 100,000 processes: seconds" "$seconds"
     small=$seconds
     cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/large.csv" --format csv
-    show "$detector on ten times as many: time / that" "$seconds / $small" '<= 15'
+    show "$detector on ten times as many: time / that" "$seconds / $small"
   done
 }
 
@@ -181,7 +181,7 @@ commands() {
   done
   at_two_sizes 1000 10000 compare "$scratch/SIZE-points.json" "$scratch/SIZE-points.json"
   at_two_sizes 1000 10000 report "$scratch/SIZE-points.json" --out "$scratch/SIZE.html"
-  show "report of 10,000 points of 9 repetitions: seconds" "$seconds" '< 5'
+  show "report of 10,000 points of 9 repetitions: seconds" "$seconds"
 }
 
 install_build_packages

@@ -19,7 +19,7 @@ install(TARGETS ${libraries} EXPORT dmebench-targets INCLUDES DESTINATION includ
 install(DIRECTORY include/dmebench DESTINATION include)
 install(DIRECTORY jobs examples DESTINATION share/dmebench USE_SOURCE_PERMISSIONS PATTERN prepare.sh EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/dmebench)
-install(FILES README.md DESTINATION share/doc/dmebench)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/dmebench)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/dmebench")
 configure_file(cmake/dmebench-config.cmake.in dmebench-config.cmake @ONLY)

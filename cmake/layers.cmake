@@ -29,49 +29,44 @@ function(dmebench_embed_assets target folder)
   endforeach()
 endfunction()
 
-# Compiles the sources of each folder as one unit, since most of a build goes on the library templates that they share.
-function(dmebench_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DMEBENCH_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
-  endforeach()
-endfunction()
+set(DMEBENCH_COMMON_HEADERS <algorithm> <deque> <filesystem> <functional> <map> <memory> <set> <variant>
+    <boost/unordered/unordered_flat_map.hpp> <fmt/format.h> <fmt/ranges.h> <dmebench/messages.hpp>)
 
-# Makes dmebench_`name` from every source under `folder`. The build fails if one of them includes a header of
-# a layer that USES does not list.
+# Makes dmebench_`name` from the sources in `folder`, and with NESTED from those below it too. The build fails if one
+# of them includes a header that USES does not lead to.
 function(dmebench_layer name folder kind)
-  cmake_parse_arguments(PARSE_ARGV 3 layer "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 3 layer NESTED "" USES)
   set(target dmebench_${name})
   set(root "${PROJECT_SOURCE_DIR}/${folder}")
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${root}/*.cpp" "${root}/*.hpp")
+  string(REGEX REPLACE "^src/" "" allowed "${folder}")
+  set(glob GLOB)
+  if(layer_NESTED)
+    set(glob GLOB_RECURSE)
+    string(APPEND allowed "(/[a-z]+)?")
+  endif()
+  file(${glob} files CONFIGURE_DEPENDS "${root}/*.cpp" "${root}/*.hpp")
   list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
   add_library(${target} ${kind} ${files})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
   dmebench_strict(${target})
   dmebench_embed_assets(${target} "${root}")
-  if(kind STREQUAL STATIC)  # an algorithm's author need not know what names the others use
-    dmebench_unite(${target})
-  endif()
   target_link_libraries(${target} PUBLIC dmebench_api)
   target_include_directories(${target} PRIVATE
     "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 
-  string(REGEX REPLACE "^src/" "" prefix "${folder}")
-  set_target_properties(${target} PROPERTIES HEADER_PREFIX ${prefix})
-  set(allowed "dmebench|assets|${prefix}")
   foreach(used IN LISTS layer_USES)
     target_link_libraries(${target} PUBLIC dmebench_${used})
-    get_target_property(used_prefix dmebench_${used} HEADER_PREFIX)
-    string(APPEND allowed "|${used_prefix}")
+    get_target_property(through_used dmebench_${used} ALLOWED_FOLDERS)
+    list(APPEND allowed ${through_used})
   endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(${target} PROPERTIES ALLOWED_FOLDERS "${allowed}")
+  list(JOIN allowed "|" allowed)
 
   set(stamp "${PROJECT_BINARY_DIR}/generated/${name}.includes-checked")
   add_custom_command(OUTPUT "${stamp}" DEPENDS ${files} VERBATIM COMMENT "Checking the includes of ${folder}"
-    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${root}" "-DALLOWED=${allowed}" "-DSTAMP=${stamp}"
-            -P "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${root}" "-DGLOB=${glob}" "-DALLOWED=dmebench|assets|${allowed}"
+            "-DSTAMP=${stamp}" -P "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
   add_custom_target(${target}_includes ALL DEPENDS "${stamp}")
   set_property(GLOBAL APPEND PROPERTY DMEBENCH_LAYERS ${target})
 endfunction()

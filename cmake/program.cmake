@@ -21,8 +21,8 @@ add_dependencies(dmebench ${include_checks})
 add_custom_target(dmebench_commit BYPRODUCTS "${PROJECT_BINARY_DIR}/generated/commit.inc" VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${PROJECT_BINARY_DIR}/generated/commit.inc"
           -P "${PROJECT_SOURCE_DIR}/cmake/write_commit.cmake")
-add_dependencies(dmebench_model dmebench_commit)
-set_source_files_properties(src/model/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
+add_dependencies(dmebench_results dmebench_commit)
+set_source_files_properties(src/results/build_info.cpp PROPERTIES COMPILE_DEFINITIONS
   "DMEBENCH_VERSION=\"${PROJECT_VERSION}\";DMEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 set_source_files_properties(src/engines/mpi/launcher.cpp PROPERTIES COMPILE_DEFINITIONS
   "DMEBENCH_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")

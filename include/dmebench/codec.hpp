@@ -51,9 +51,11 @@ class Reader {
   explicit Reader(Bytes bytes) : rest_(bytes) {}
 
   void take(void* data, std::size_t size) {
+    if (size != 0) std::memcpy(data, take(size).data(), size);
+  }
+  Bytes take(std::size_t size) {
     if (size > rest_.size()) throw std::length_error("a message is shorter than its type");
-    if (size != 0) std::memcpy(data, rest_.data(), size);
-    rest_ = rest_.subspan(size);
+    return std::exchange(rest_, rest_.subspan(size)).first(size);
   }
   [[nodiscard]] Bytes rest() const { return rest_; }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "dmebench/deadlock_method.hpp"
+#include "dmebench/hooks.hpp"
 #include "dmebench/origin.hpp"
 #include "dmebench/wait_for_graph.hpp"
 
@@ -63,17 +64,14 @@ struct NoHandlers {
 
 namespace detail {
 
-// Hooks are found by name alone, so that one with the wrong parameters fails to compile and is not passed over.
-template <class Method>
-concept Polls = requires { &Method::poll; };
-template <class Method>
-concept WatchesEdges = requires { &Method::on_edges; };
-template <class Method>
-concept WatchesWaits = requires { &Method::on_wait; };
-template <class Method>
-concept JudgesConflicts = requires { &Method::on_conflict; };
-template <class Method>
-concept AdmitsSteps = requires { &Method::on_step; };
+DMEBENCH_DEFINES_HOOK(Polls, poll);
+DMEBENCH_DEFINES_HOOK(WatchesEdges, on_edges);
+DMEBENCH_DEFINES_HOOK(WatchesWaits, on_wait);
+DMEBENCH_DEFINES_HOOK(WatchesWaitsEnd, on_wait_end);
+DMEBENCH_DEFINES_HOOK(TakesReminders, on_reminder);
+DMEBENCH_DEFINES_HOOK(JudgesConflicts, on_conflict);
+DMEBENCH_DEFINES_HOOK(AdmitsSteps, on_step);
+DMEBENCH_DEFINES_HOOK(WatchesFinishes, on_finish);
 
 template <class Method>
 class DeadlockAdapter final : public DeadlockMethod {
@@ -102,16 +100,16 @@ class DeadlockAdapter final : public DeadlockMethod {
     if constexpr (WatchesWaits<Method>) method_.on_wait(site_, transaction);
   }
   void on_wait_end(const Wait& waiter) override {
-    if constexpr (requires { &Method::on_wait_end; }) method_.on_wait_end(site_, waiter);
+    if constexpr (WatchesWaitsEnd<Method>) method_.on_wait_end(site_, waiter);
   }
   void on_reminder(const Wait& waiter) override {
-    if constexpr (requires { &Method::on_reminder; }) method_.on_reminder(site_, waiter);
+    if constexpr (TakesReminders<Method>) method_.on_reminder(site_, waiter);
   }
   void on_step(const Attempt& attempt, std::span<const LockStep> remaining) override {
     if constexpr (AdmitsSteps<Method>) method_.on_step(site_, attempt, remaining);
   }
   void on_finish(const Attempt& attempt) override {
-    if constexpr (requires { &Method::on_finish; }) method_.on_finish(site_, attempt);
+    if constexpr (WatchesFinishes<Method>) method_.on_finish(site_, attempt);
   }
 
   void save(Writer& writer) const override { encode(writer, method_); }

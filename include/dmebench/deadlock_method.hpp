@@ -29,11 +29,8 @@ class DeadlockLink : public Link {
 };
 
 /// One site's instance of a method, bound to its link.
-class DeadlockMethod {
+class DeadlockMethod : Pinned {
  public:
-  DeadlockMethod() = default;
-  DeadlockMethod(const DeadlockMethod&) = delete;
-  DeadlockMethod& operator=(const DeadlockMethod&) = delete;
   virtual ~DeadlockMethod() = default;
 
   virtual void receive(SiteId from, MessageType type, Bytes payload) = 0;

@@ -17,12 +17,10 @@ namespace dmebench {
 using MessageType = std::uint8_t;
 
 /// Where a site's messages go. Whatever drives an algorithm implements it.
-class Link {
+class Link : Pinned {
  public:
   /// Every draft starts with `headroom` free bytes, so that a header can be added without a copy.
   Link(SiteId self, SiteId count, std::size_t headroom = 0) : self_(self), count_(count), headroom_(headroom) {}
-  Link(const Link&) = delete;
-  Link& operator=(const Link&) = delete;
   virtual ~Link() = default;
 
   [[nodiscard]] SiteId self() const { return self_; }

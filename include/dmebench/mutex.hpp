@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "dmebench/hooks.hpp"
 #include "dmebench/mutex_algorithm.hpp"
 #include "dmebench/origin.hpp"
 #include "dmebench/site_queue.hpp"
@@ -37,17 +38,40 @@ template <class Algorithm>
 concept Releases = requires(Algorithm algorithm, typename Algorithm::Site site) { algorithm.release(site); };
 
 template <class Algorithm>
+concept Initialises = requires(Algorithm algorithm, const typename Algorithm::Site site) { algorithm.init(site); };
+template <class Algorithm>
+concept Starts = requires(Algorithm algorithm, typename Algorithm::Site site) { algorithm.start(site); };
+template <class Algorithm>
+concept Stamps = requires(const Algorithm algorithm) {
+  { algorithm.stamp() } -> std::convertible_to<std::optional<Stamp>>;
+};
+template <class Algorithm>
+concept Awaits = requires(const Algorithm algorithm, const typename Algorithm::Site site) {
+  { algorithm.awaiting(site) } -> std::convertible_to<std::optional<Awaited>>;
+};
+
+DMEBENCH_DEFINES_HOOK(DefinesInit, init);
+DMEBENCH_DEFINES_HOOK(DefinesStart, start);
+DMEBENCH_DEFINES_HOOK(DefinesStamp, stamp);
+DMEBENCH_DEFINES_HOOK(DefinesAwaiting, awaiting);
+
+template <class Algorithm>
 class MutexAdapter final : public MutexAlgorithm {
   static_assert(Requests<Algorithm>, "a mutex algorithm needs `void request(Site& site)`");
   static_assert(Releases<Algorithm>, "a mutex algorithm needs `void release(Site& site)`");
+  static_assert(Initialises<Algorithm> || !DefinesInit<Algorithm>,
+                "write `void init(const Site& site)`: it may not send, so do that in `void start(Site& site)`");
+  static_assert(Starts<Algorithm> || !DefinesStart<Algorithm>, "write `void start(Site& site)`");
+  static_assert(Stamps<Algorithm> || !DefinesStamp<Algorithm>, "write `std::optional<Stamp> stamp() const`");
+  static_assert(Awaits<Algorithm> || !DefinesAwaiting<Algorithm>, "write `Awaited awaiting(const Site& site) const`");
 
  public:
   explicit MutexAdapter(MutexLink& link) : site_(link) {
-    if constexpr (requires { algorithm_.init(site_); }) algorithm_.init(site_);
+    if constexpr (Initialises<Algorithm>) algorithm_.init(std::as_const(site_));
   }
 
   void start() override {
-    if constexpr (requires { algorithm_.start(site_); }) algorithm_.start(site_);
+    if constexpr (Starts<Algorithm>) algorithm_.start(site_);
   }
   void request() override {
     if constexpr (Requests<Algorithm>) algorithm_.request(site_);
@@ -60,11 +84,11 @@ class MutexAdapter final : public MutexAlgorithm {
   }
 
   [[nodiscard]] std::optional<Stamp> stamp() const override {
-    if constexpr (requires { algorithm_.stamp(); }) return algorithm_.stamp();
+    if constexpr (Stamps<Algorithm>) return algorithm_.stamp();
     else return std::nullopt;
   }
   [[nodiscard]] std::optional<Awaited> awaited() const override {
-    if constexpr (requires { algorithm_.awaiting(site_); }) return algorithm_.awaiting(site_);
+    if constexpr (Awaits<Algorithm>) return algorithm_.awaiting(site_);
     else return std::nullopt;
   }
 

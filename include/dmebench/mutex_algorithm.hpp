@@ -24,7 +24,6 @@ class MutexLink : public Link {
     if (granted_) throw std::logic_error("it entered twice for one request");
     granted_ = true;
   }
-  [[nodiscard]] bool granted() const { return granted_; }
   [[nodiscard]] bool take_grant() { return std::exchange(granted_, false); }
 
   virtual RemoteMemory& memory() { throw std::logic_error("only a one-sided algorithm on MPI has remote memory"); }
@@ -45,11 +44,8 @@ struct Awaited {
 };
 
 /// One site's instance of an algorithm, bound to its link.
-class MutexAlgorithm {
+class MutexAlgorithm : Pinned {
  public:
-  MutexAlgorithm() = default;
-  MutexAlgorithm(const MutexAlgorithm&) = delete;
-  MutexAlgorithm& operator=(const MutexAlgorithm&) = delete;
   virtual ~MutexAlgorithm() = default;
 
   /// Called once, before any message arrives. The site may already have requested.

@@ -9,14 +9,11 @@ namespace dmebench {
 
 /// An MPI window, for the one-sided baselines. Every site has a few words, which are 0 when a run starts.
 /// Each call completes before it returns.
-class RemoteMemory {
+class RemoteMemory : Pinned {
  public:
   using Word = std::int32_t;
   static constexpr int kWords = 16;
 
-  RemoteMemory() = default;
-  RemoteMemory(const RemoteMemory&) = delete;
-  RemoteMemory& operator=(const RemoteMemory&) = delete;
   virtual ~RemoteMemory() = default;
 
   // An algorithm either takes MPI's exclusive lock on site 0, or opens every site's words for the whole run.

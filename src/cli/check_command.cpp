@@ -1,59 +1,9 @@
-#include <fmt/format.h>
+#include "base/limits.hpp"
+#include "cli/command.hpp"
+#include "os/machine.hpp"
 
-#include <algorithm>
-
-#include "cli/commands.hpp"
-#include "cli/deadlock_check.hpp"
-#include "cli/unused_options.hpp"
-#include "engines/check/mutex_model.hpp"
-#include "model/files/output_file.hpp"
-#include "model/interrupt.hpp"
-#include "model/limits.hpp"
-#include "model/machine.hpp"
-#include "model/mutex/catalogue.hpp"
-#include "model/mutex/setup_options.hpp"
-#include "model/text.hpp"
-
-namespace dmebench {
+namespace dmebench::cli {
 namespace {
-
-constexpr std::string_view kMutexRow = "{:<28} {:>5} {:>12} {:>8}  {:<15} {}\n";
-
-std::string title_of(const MutexInfo& algorithm) {
-  return algorithm.name + (algorithm.flaw.empty() ? "" : " (flawed)");
-}
-
-void print_row(const MutexCheck& check, const MutexFindings& findings) {
-  const SearchResult& result = findings.search;
-  const std::optional<bool> ordered = findings.timestamp_order;
-  const std::string why = result.verdict == Verdict::incomplete ? ": " + result.reason : "";
-  fmt::print(kMutexRow, title_of(*check.algorithm), check.setup.sites, result.states,
-             fmt::format("{:.2f}", result.cpu_seconds), ordered ? (*ordered ? "yes" : "no") : "-",
-             (result.verdict == Verdict::failed ? "error" : describe(result.verdict)) + why);
-  std::fflush(stdout);
-}
-
-std::string heading_of(const MutexCheck& check, const MutexFindings& findings) {
-  std::string heading = fmt::format("{} on {} sites: {}.", title_of(*check.algorithm), check.setup.sites,  //
-                                    findings.failure);
-  if (check.search.reorder && check.algorithm->needs_fifo) heading += "\nIt needs FIFO channels, and had none.";
-  if (check.algorithm->recovers() && check.crashes > 0 && 2 * check.crashes >= check.setup.sites) {
-    heading += "\nIt recovers only while a majority lives.";
-  }
-  return heading;
-}
-
-std::string in_words(const MutexCheck& check, const MutexFindings& findings) {
-  std::string text = fmt::format("\n{}\n", heading_of(check, findings));
-  const std::size_t steps = findings.search.counterexample.size();
-  if (steps > 0) text += "A shortest way there:\n";
-  for (std::size_t index = 0; index < steps; ++index) {
-    const std::string& effects = findings.effects.at(index);
-    text += fmt::format("{:>4}. {}{}{}\n", index + 1, format_step(findings.counterexample.steps[index]),
-                        effects.empty() ? "" : ": ", effects);
-  }
-  return text;
-}
 
 class CheckCommand final : public Command {
  public:
@@ -66,136 +16,38 @@ class CheckCommand final : public Command {
   }
 
   std::vector<Option> options() override {
-    std::vector<Option> all{
+    const std::vector<Option> own{
         {"-a,--algorithms", "NAMES", "Names from `dmebench list`, with commas between, or `detectors` (all mutexes)",
          &algorithms_},
         {"-n,--sites", "N", "The number of sites, or a list of them (3)", &sites_},
         {"--time-budget", "DURATION", "Give up on a search after this long (60s)", &time_budget_},
         {"--memory-budget", "MIB", "Give up on a search past this many MiB (half of free memory)", &memory_budget_},
     };
-    std::ranges::copy(mutex_options(), std::back_inserter(all));
-    std::ranges::copy(deadlock_.options(), std::back_inserter(all));
-    return all;
+    return own + roles_.options();
   }
 
   Exit run() override {
-    if (names_deadlock_methods(algorithms_)) {
-      refuse_options(mutex_options(), "a deadlock method");
-      const std::vector<SiteId> sizes = parse_site_list(sites_.value_or("3"), "--sites", 1, limits::kCheckedSites);
-      return check_deadlock_methods(*algorithms_, sizes, deadlock_, search_options());
-    }
-    refuse_options(deadlock_.options(), "a mutex algorithm");
-    const std::vector<MutexCheck> checks = plan();
-    if (out_) check_output_path(*out_, overwrite_);
-    catch_interrupts();
-    fmt::print("Requests by each site: up to {}. Channels: {}.{}\n\n", std::ranges::max(checks.front().entries),
-               reorder_ ? "any order" : "FIFO", crashes() > 0 ? fmt::format(" Crashes: up to {}.", crashes()) : "");
-    fmt::print(kMutexRow, "algorithm", "sites", "states", "cpu_s", "timestamp order", "result");
-    std::string failures;
-    std::string scenario;
-    bool incomplete = false;
-    for (const MutexCheck& check : checks) {
-      const MutexFindings findings = check_mutex(check);
-      print_row(check, findings);
-      if (findings.search.verdict == Verdict::incomplete) incomplete = true;
-      else if (findings.search.verdict != Verdict::passed) failures += in_words(check, findings);
-      if (scenario.empty() && !findings.counterexample.steps.empty()) {
-        scenario = format_scenario(findings.counterexample, heading_of(check, findings), findings.effects);
-      }
-      if (incomplete && interrupted()) break;
-    }
-    fmt::print("{}", failures);
-    std::fflush(stdout);
-    if (incomplete && !interrupted()) {
-      fmt::print(stderr, "An incomplete search proves nothing. Raise --time-budget or --memory-budget, or lower -n.\n");
-    }
-    if (out_) save(scenario);
-    if (!failures.empty()) return Exit::property_failed;
-    return incomplete ? Exit::incomplete : Exit::fine;
+    CheckContext context{.algorithms = algorithms_, .search = search_options()};
+    if (sites_) context.sites = parse_site_list(*sites_, "--sites", 1, limits::kCheckedSites);
+    return roles_.choose(family_naming(algorithms_)).run(context);
   }
 
  private:
-  std::vector<Option> mutex_options() {
-    return {
-        {"--entries", "K", "The most requests that each site makes (1)", &entries_},
-        {"--requesters", "SITES", "Only these sites request, such as 0-2 (all)", &requesters_},
-        {"--reorder", "", "Let messages overtake each other on a channel", &reorder_},
-        {"--crashes", "K", "Up to K sites crash, at any moments (0)", &crashes_},
-        {"--quorums", "SHAPE|FILE", "Maekawa's quorums: auto, grid or a file (auto)", &quorums_},
-        {"--tree", "SHAPE|FILE", "Raymond's tree: binary, line, star or a file (binary)", &tree_},
-        {"--groups", "G", "Split the sites into G even groups, for `cohort` (2)", &groups_},
-        {"--cohort-bound", "K", "The most entries by one group while another waits (32)", &cohort_bound_},
-        {"--out", "FILE", "Save the first counterexample as a scenario", &out_},
-        {"--overwrite", "", "Replace the --out file if it exists", &overwrite_},
-    };
-  }
-
-  [[nodiscard]] std::vector<MutexCheck> plan() const {
-    const SetupOptions setups(quorums_, tree_, cohort_bound_);
-    const std::vector<SiteId> sizes = parse_site_list(sites_.value_or(std::to_string(setups.file_sites().value_or(3))),
-                                                      "--sites", 1, limits::kCheckedSites);
-    const auto groups = static_cast<SiteId>(parse_count(groups_.value_or("2"), "--groups", 1, limits::kCheckedSites));
-    const SearchOptions search = search_options();
-    std::vector<MutexCheck> checks;
-    for (const MutexInfo* algorithm : algorithms()) {
-      if (algorithm->kind == MutexClass::one_sided) {
-        throw InputError("{} sends no messages, so `check` cannot run it", algorithm->name);
-      }
-      for (const SiteId sites : sizes) {
-        Setup setup = setups.make_setup(*algorithm, sites);
-        for (SiteId site = 0; site < sites; ++site) setup.groups.push_back(site * std::min(groups, sites) / sites);
-        checks.push_back({algorithm, std::move(setup), entries_by_site(sites), search, crashes()});
-      }
-    }
-    return checks;
-  }
-
-  [[nodiscard]] SiteId crashes() const {
-    return static_cast<SiteId>(parse_count(crashes_.value_or("0"), "--crashes", 0, limits::kCheckedSites));
-  }
-
-  [[nodiscard]] std::vector<const MutexInfo*> algorithms() const {
-    const std::string names = algorithms_.value_or("all");
-    const bool names_all = std::ranges::count(split(lower_case(names)), "all") > 0;
-    return select_mutexes(names_all && crashes() > 0 ? names + ",recovering" : names);
-  }
-
-  [[nodiscard]] std::vector<std::uint32_t> entries_by_site(SiteId sites) const {
-    const auto most = static_cast<std::uint32_t>(parse_count(entries_.value_or("1"), "--entries", 1, limits::kEntries));
-    std::vector<std::uint32_t> entries(sites, requesters_ ? 0 : most);
-    if (!requesters_) return entries;
-    for (const SiteId site : parse_site_list(*requesters_, "--requesters", 0, sites - 1)) entries[site] = most;
-    return entries;
-  }
-
-  [[nodiscard]] SearchOptions search_options() const {
+  [[nodiscard]] check::SearchOptions search_options() const {
     constexpr double kMebibyte = 1 << 20;
-    const auto free_mebibytes = static_cast<std::uint64_t>(available_memory() / kMebibyte);
+    const auto free_mebibytes = static_cast<std::uint64_t>(os::available_memory() / kMebibyte);
     const std::uint64_t mebibytes =
         memory_budget_ ? parse_count(*memory_budget_, "--memory-budget (MiB)", 1, free_mebibytes) : free_mebibytes / 2;
-    return {.reorder = reorder_,
-            .time_budget = parse_duration(time_budget_.value_or("60s"), "--time-budget"),
+    return {.time_budget = parse_duration(time_budget_.value_or("60s"), "--time-budget"),
             .memory_budget = static_cast<double>(mebibytes) * kMebibyte};
   }
 
-  void save(const std::string& scenario) const {
-    if (scenario.empty()) {
-      fmt::print(stderr, "There is no counterexample, so {} was not written.\n", *out_);
-      return;
-    }
-    write_output_file(*out_, scenario, overwrite_);
-    fmt::print(stderr, "Wrote {}. `dmebench trace --scenario` draws it.\n", *out_);
-  }
-
-  OptionText algorithms_, sites_, entries_, requesters_, quorums_, tree_, groups_, cohort_bound_;
-  OptionText crashes_, time_budget_, memory_budget_, out_;
-  DeadlockOptions deadlock_;
-  bool reorder_ = false;
-  bool overwrite_ = false;
+  OptionText algorithms_, sites_, time_budget_, memory_budget_;
+  Roles<Checking> roles_{&Family::checking};
 };
 
 }  // namespace
 
 std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <future>
 
-#include "cli/commands.hpp"
-#include "model/result_file.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
 #include "report/comparison.hpp"
+#include "results/result_file.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 namespace {
 
 double parse_threshold(std::string_view text) {
@@ -18,10 +18,11 @@ double parse_threshold(std::string_view text) {
 }
 
 struct Summarised {
-  explicit Summarised(const std::string& file) : results(read_launches(file)), sections(summarise(results)) {}
+  explicit Summarised(const std::string& file)
+      : results(read_launches(file)), sections(report::summarise(results, all_schemas())) {}
 
   std::vector<ResultSet> results;
-  std::vector<Section> sections;
+  std::vector<report::Section> sections;
 };
 
 class CompareCommand final : public Command {
@@ -42,16 +43,16 @@ class CompareCommand final : public Command {
 
   Exit run() override {
     if (files_.size() != 2) throw InputError("name two result files: the old one, then the new one");
-    const Format format = parse_format(format_.value_or("table"));
-    if (format == Format::json) throw InputError("--format: a comparison has no JSON form; use csv");
+    const report::Format format = report::parse_format(format_.value_or("table"));
+    if (format == report::Format::json) throw InputError("--format: a comparison has no JSON form; use csv");
     const double threshold = parse_threshold(threshold_.value_or("5%"));
     std::future<Summarised> reading_new = std::async([&] { return Summarised(files_[1]); });
     const Summarised old(files_[0]);
     const Summarised fresh = reading_new.get();
-    const Comparison comparison = compare(old.sections, fresh.sections, threshold);
-    fmt::print("{}", format_comparison(comparison, format));
-    const bool regressed = std::ranges::any_of(comparison.sections, [](const SectionChanges& section) {
-      return std::ranges::any_of(section.changes, &Change::regression);
+    const report::Comparison comparison = report::compare(old.sections, fresh.sections, threshold);
+    fmt::print("{}", report::format_comparison(comparison, format));
+    const bool regressed = std::ranges::any_of(comparison.sections, [](const report::SectionChanges& section) {
+      return std::ranges::any_of(section.changes, &report::Change::regression);
     });
     return regressed ? Exit::property_failed : Exit::fine;
   }
@@ -66,4 +67,4 @@ class CompareCommand final : public Command {
 
 std::unique_ptr<Command> compare_command() { return std::make_unique<CompareCommand>(); }
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "dmebench/describe.hpp"
 #include "engines/mpi/launcher.hpp"
 #include "engines/mpi/mpi_engine.hpp"
-#include "engines/sim/sim_engine.hpp"
-#include "model/interrupt.hpp"
-#include "model/text.hpp"
+#include "engines/sim/simulation.hpp"
+#include "os/interrupt.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 namespace {
 
 using Plan = std::function<Job(std::optional<int> ranks)>;
@@ -21,7 +21,7 @@ SiteId most_sites(const Job& job) {
 }
 
 Exit run_as_rank(const Plan& plan) {
-  const World world;
+  const mpi::World world;
   Job job;
   std::string error;
   try {
@@ -40,7 +40,7 @@ Exit run_as_rank(const Plan& plan) {
   world.agree(same ? "" : "the options or input files differ from those of rank 0");
 
   Exit exit = Exit::fine;
-  run_on_ranks(world, job.points, job.placement, [&](Engine& engine) { exit = job.direct(engine, job.points); });
+  mpi::run_on_ranks(world, job.points, job.placement, [&](Engine& engine) { exit = job.direct(engine, job.points); });
   return exit;
 }
 
@@ -51,16 +51,16 @@ bool is_simulated(const OptionText& engine) {
 }
 
 Exit run_job(bool simulated, const Plan& plan) {
-  const std::optional<Launch> launch = current_launch();
-  if (launch || simulated) catch_interrupts(!launch || launch->rank == 0);
+  const std::optional<mpi::Launch> launch = mpi::current_launch();
+  if (launch || simulated) os::catch_interrupts(!launch || launch->rank == 0);
   if (launch && !simulated) return run_as_rank(plan);
   if (launch && launch->rank != 0) return Exit::fine;  // one process simulates every site
 
   const Job job = plan(std::nullopt);
   job.check_output();
-  if (!simulated) return relaunch(most_sites(job));
-  SimEngine engine(job.points);
+  if (!simulated) return mpi::relaunch(most_sites(job));
+  sim::SimEngine engine(job.points);
   return job.direct(engine, job.points);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

@@ -3,20 +3,19 @@
 
 #include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "cli/command.hpp"
-#include "engines/mpi/placement.hpp"
-#include "model/engine.hpp"
+#include "engines/mpi/world.hpp"
+#include "experiment/engine.hpp"
+#include "families/option.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 
 struct Job {
   std::vector<Point> points;
   /// Ranks that read different input files would run different points, so they compare this.
   Settings settings;
-  Placement placement = Placement::pack;
+  mpi::Placement placement = mpi::Placement::pack;
   /// Throws if the output cannot be written. Called once, before any ranks are started or timed.
   std::function<void()> check_output;
   /// Called in one process only.
@@ -29,4 +28,4 @@ bool is_simulated(const OptionText& engine);
 /// `plan` is called in every process. It is given the number of ranks, if a launcher has fixed it.
 Exit run_job(bool simulated, const std::function<Job(std::optional<int> ranks)>& plan);
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

@@ -1,3 +1,3 @@
 #include "cli/command.hpp"
 
-int main(int argc, char** argv) { return dmebench::run_program(argc, argv); }
+int main(int argc, char** argv) { return dmebench::cli::run_program(argc, argv); }

@@ -2,14 +2,26 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/commands.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
 #include "cli/sweep_file.hpp"
 #include "engines/mpi/launcher.hpp"
-#include "model/build_info.hpp"
-#include "model/text.hpp"
+#include "results/build_info.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 namespace {
+
+/// In the order of --help.
+std::vector<std::unique_ptr<Command>> all_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(list_command());
+  for (const Family& family : all_families()) commands.push_back(sweep_command(family));
+  commands.push_back(check_command());
+  commands.push_back(trace_command());
+  commands.push_back(report_command());
+  commands.push_back(compare_command());
+  return commands;
+}
 
 void declare(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) {
@@ -81,7 +93,7 @@ int run_program(int argc, char** argv) {
     return static_cast<int>(dispatch(argc, argv));
   } catch (const InputError& error) {
     // Every rank has the same error. If the others failed too, the launcher might kill the first before it spoke.
-    if (current_launch().value_or(Launch{}).rank != 0) return static_cast<int>(Exit::fine);
+    if (mpi::current_launch().value_or(mpi::Launch{}).rank != 0) return static_cast<int>(Exit::fine);
     fmt::print(stderr, "dmebench: {}\n", error.what());
     return static_cast<int>(Exit::bad_input);
   } catch (const std::bad_alloc&) {
@@ -90,4 +102,4 @@ int run_program(int argc, char** argv) {
   }
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

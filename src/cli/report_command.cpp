@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
-#include "model/files/output_file.hpp"
-#include "model/result_file.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "os/output_file.hpp"
 #include "report/page.hpp"
 #include "report/tables.hpp"
+#include "results/result_file.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -36,14 +36,15 @@ class ReportCommand final : public Command {
   }
 
   Exit run() override {
-    const TableOptions table{parse_format(format_.value_or("table")), in_message_times_};
+    const report::TableOptions table{report::parse_format(format_.value_or("table")), in_message_times_};
     if (files_.empty()) throw InputError("name at least one result file");
     if (out_) check_page_path(*out_);
     std::vector<ResultSet> results;
     for (const std::string& file : files_) std::ranges::move(read_launches(file), std::back_inserter(results));
-    const std::vector<Section> sections = summarise(results);
+    const std::vector<report::Section> sections = report::summarise(results, all_schemas());
 
-    fmt::print("{}", table.format == Format::json ? result_json(results) : format_sections(sections, table));
+    fmt::print("{}",
+               table.format == report::Format::json ? result_json(results) : report::format_sections(sections, table));
     std::fflush(stdout);
     if (sections.empty()) fmt::print(stderr, "dmebench: no repetition has finished yet\n");
     if (out_) write_page(sections, *out_);
@@ -55,17 +56,17 @@ class ReportCommand final : public Command {
     if (lower_case(page.extension().string()) != ".html") {
       throw InputError("--out: '{}' does not end in .html; tables go to standard output", page.string());
     }
-    check_output_path(page, overwrite_);
+    os::check_output_path(page, overwrite_);
     const fs::path folder = plot_folder_of(page);
     if (!fs::exists(folder)) return;
     if (!fs::is_directory(folder)) throw InputError("{} is in the way of the folder for plots", folder.string());
     if (!overwrite_) throw InputError("{} exists; pass --overwrite to replace its plots", folder.string());
   }
 
-  void write_page(std::span<const Section> sections, const fs::path& path) const {
+  void write_page(std::span<const report::Section> sections, const fs::path& path) const {
     try {
-      const Page page = make_page(sections, plot_folder_of(path), in_message_times_);
-      write_output_file(path, page.html, overwrite_);
+      const report::Page page = report::make_page(sections, plot_folder_of(path), in_message_times_);
+      os::write_output_file(path, page.html, overwrite_);
       if (!page.warning.empty()) fmt::print(stderr, "dmebench: {}\n", page.warning);
       fmt::print(stderr, "dmebench: the report is {}\n", path.string());
     } catch (const fs::filesystem_error& error) {
@@ -84,4 +85,4 @@ class ReportCommand final : public Command {
 
 std::unique_ptr<Command> report_command() { return std::make_unique<ReportCommand>(); }
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

@@ -5,17 +5,16 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <map>
 
-#include "model/files/table.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "input/table.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kOnlyOneCommand = " (a key that only one command has goes under [mutex] or [deadlock])";
+constexpr std::string_view kOnlyOneCommand = " (a key that only one command has goes under its name, such as [mutex])";
 
 /// Case, and underscores for dashes, make no difference.
 std::string normal_key(std::string_view key) {
@@ -33,7 +32,7 @@ class SweepFile {
       }
     }
     try {
-      root_ = toml::parse(read_text_file(path_));
+      root_ = toml::parse(input::read_text_file(path_));
     } catch (const toml::parse_error& error) {
       throw InputError(
           "{}: {}; write lines such as hold = \"20us\", with words and durations in quotes, and # before a title",
@@ -136,4 +135,4 @@ OptionOrigins apply_sweep_file(const fs::path& path, const std::string& command,
   return SweepFile(path, options).apply(command, commands);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

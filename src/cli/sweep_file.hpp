@@ -7,7 +7,7 @@
 
 #include "cli/command.hpp"
 
-namespace dmebench {
+namespace dmebench::cli {
 
 /// "file:line" by option, such as "--hold".
 using OptionOrigins = std::map<std::string, std::string>;
@@ -17,4 +17,4 @@ using OptionOrigins = std::map<std::string, std::string>;
 OptionOrigins apply_sweep_file(const std::filesystem::path& path, const std::string& command,
                                const std::vector<std::string>& commands, std::span<const Option> options);
 
-}  // namespace dmebench
+}  // namespace dmebench::cli

@@ -10,7 +10,7 @@
 #include "report/ranking.hpp"
 #include "report/section_grid.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 using Contests = std::vector<const Contest*>;
@@ -49,7 +49,7 @@ std::string holders_text(const Reign& reign, const Contests& contests) {
     bool reenters = false;
     for (const Contest* contest : reigned) {
       const Row& row = *std::ranges::find(contest->rows, holder, [](const Row& each) { return each.point.algorithm; });
-      reenters = reenters || row.reenters();
+      reenters = reenters || row.reenters;
       tied = tied || row.standing == Standing::tied;
     }
     names.push_back(holder + (reenters ? " †" : ""));
@@ -79,7 +79,7 @@ std::map<std::string, Contests> by_workload(const Section& section) {
 }  // namespace
 
 Grid winners_grid(const Section& section) {
-  Grid grid{.key_labels = {section.family == "mutex" ? "load" : "workload"},
+  Grid grid{.key_labels = {section.schema->workload_label},
             .headings = {{"N"}, {.label = "best", .numeric = false}, {.label = "by", .numeric = false}, {"its figure"}},
             .notes = ranking_notes(section)};
   std::map<std::string, Contests> contests = by_workload(section);
@@ -88,7 +88,7 @@ Grid winners_grid(const Section& section) {
     for (const Contest* contest : contests[workload]) {
       const Row& leader = contest->rows.front();
       const bool alone = contest->rows.size() == 1;
-      Cell figure = figure_with_unit(leader, column_named(section.family, contest->measure.figure));
+      Cell figure = figure_with_unit(leader, section.schema->column(contest->measure.figure));
       if (alone ? leader.status != Status::ok : leader.standing == Standing::behind) figure = {"-"};
       block.rows.push_back(
           {{std::to_string(contest->sites)},
@@ -111,10 +111,10 @@ std::vector<std::string> winner_changes(const Section& section) {
         fmt::format("With {}, by {}: {}", workload_text(section, workload), contests[0]->measure.words,
                     reigns_text(contests, [](const Contest& at) { return fmt::format("N = {}", at.sites); })));
   }
-  // Low and high load have measures of their own, so only set rates form a scale.
+  // Other workloads may have measures of their own, so only set rates form a scale.
   std::map<SiteId, Contests> along_rates;
   for (const Contest& contest : section.contests) {
-    if (contest.measure.figure == "sojourn_us") along_rates[contest.sites].push_back(&contest);
+    if (contest.workload.ends_with("/s") && !section.under_fault()) along_rates[contest.sites].push_back(&contest);
   }
   for (const auto& [sites, contests] : along_rates) {
     if (reigns(contests).size() < 2) continue;
@@ -124,4 +124,4 @@ std::vector<std::string> winner_changes(const Section& section) {
   return sentences;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

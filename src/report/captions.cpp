@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <set>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/grid.hpp"
 #include "report/ranking.hpp"
+#include "report/schema.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 using Rows = std::vector<const Row*>;
@@ -52,19 +53,6 @@ void note_method(const Section& section, const Rows& rows, Notes& notes) {
   if (section.engine == "sim") notes.back() += fmt::format(" Virtual time, with T = {} µs.", bare);
   else if (added.empty() || added == "0") notes.back() += fmt::format(" One bare message (T) took {} µs.", bare);
   else notes.back() += fmt::format(" T is {} µs of added delay, plus {} µs for a bare message.", added, bare);
-}
-
-/// Under the seeded loads, costs depend on which sites ask, and in what order.
-void note_few_entries(const Section& section, const Rows& rows, Notes& notes) {
-  constexpr double kEnough = 100;
-  const auto few = std::ranges::count_if(rows, [](const Row* row) {
-    const double entries = row->value("entries").value_or(0) * static_cast<double>(row->samples.size());
-    return row->status == Status::ok && row->point.workload != "high" && entries < kEnough;
-  });
-  if (section.family != "mutex" || few == 0) return;
-  notes.push_back(
-      fmt::format("Few entries: {} on under {} random requests, and may be far from the mean. Raise --entries.",
-                  few == 1 ? "1 row rests" : fmt::format("{} rows rest", few), kEnough));
 }
 
 void note_machine(const Rows& rows, Notes& notes) {
@@ -114,18 +102,6 @@ void note_failures(const Section& section, const Rows& rows, Notes& notes) {
   }
 }
 
-/// A median of none must not pass for a detector that never gives one.
-void note_rare_phantoms(const Section& section, const Rows& rows, Notes& notes) {
-  for (const Row* row : rows) {
-    if (row->value("phantom") != 0) continue;
-    const auto runs = std::ranges::count_if(row->values("phantom"), [](double phantoms) { return phantoms > 0; });
-    if (runs == 0) continue;
-    notes.push_back(fmt::format("{}, N = {}, {}: phantoms in {} of {}, though the median is 0.", row->point.algorithm,
-                                row->point.sites, workload_text(section, row->point.workload), runs,
-                                row->samples.size()));
-  }
-}
-
 }  // namespace
 
 std::string settings_text(const Settings& settings) {
@@ -147,13 +123,13 @@ std::string machine_text(const Section& section) {
 }
 
 std::string section_title(const Section& section) {
-  return fmt::format("{} {}, {}.\nOptions: {}.", section.family == "mutex" ? "Mutual exclusion" : "Deadlock handling",
+  return fmt::format("{} {}, {}.\nOptions: {}.", section.schema->title,
                      section.engine == "sim" ? "in the simulator" : "on MPI", machine_text(section),
                      settings_text(section.settings));
 }
 
 std::string workload_text(const Section& section, const std::string& workload) {
-  return section.family == "mutex" ? workload + " load" : workload;
+  return std::string(trim(workload + ' ' + section.schema->workload_noun));
 }
 
 std::string contest_caption(const Section& section, const Contest& contest) {
@@ -184,8 +160,8 @@ std::vector<std::string> section_notes(const Section& section) {
   std::set<std::string> measures;
   for (const Contest& contest : section.contests) {
     if (contest.rows.front().standing == Standing::behind) continue;
-    const bool by_load = contest.measure.figure != "recovery_us" && section.family == "mutex";
-    const std::string load = contest.workload.ends_with("/s") ? "a set rate" : contest.workload + " load";
+    const bool by_load = !section.schema->workload_noun.empty() && !section.under_fault();
+    const std::string load = contest.workload.ends_with("/s") ? "a set rate" : workload_text(section, contest.workload);
     measures.insert(contest.measure.words + (by_load ? " at " + load : ""));
   }
   if (!measures.empty()) {
@@ -197,12 +173,11 @@ std::vector<std::string> section_notes(const Section& section) {
     notes.emplace_back("‡ is saturated: it cannot keep up with this rate, so its waits grow with the run's length.");
   }
   note_method(section, rows, notes);
-  note_few_entries(section, rows, notes);
   note_machine(rows, notes);
   note_lateness(rows, notes);
   note_failures(section, rows, notes);
-  note_rare_phantoms(section, rows, notes);
+  if (section.schema->annotate != nullptr) section.schema->annotate(section, notes);
   return notes;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "report/grid.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 constexpr double kSignificance = 0.05;
@@ -19,7 +18,7 @@ constexpr double kMessageFactor = 5;
 constexpr double kLatenessFactor = 2;
 
 bool same_kind(const Section& first, const Section& second) {
-  return first.family == second.family && first.engine == second.engine;
+  return first.schema == second.schema && first.engine == second.engine;
 }
 
 bool same_options(const Section& first, const Section& second) {
@@ -196,4 +195,4 @@ Comparison compare(std::span<const Section> before, std::span<const Section> aft
   return comparison;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -10,7 +10,7 @@
 #include "report/summary.hpp"
 #include "report/tables.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 /// `failed` is a point that was ok and no longer is.
 enum class Direction : std::uint8_t { cannot_tell, faster, slower, failed };
@@ -47,4 +47,4 @@ Comparison compare(std::span<const Section> before, std::span<const Section> aft
 /// In any format but JSON.
 std::string format_comparison(const Comparison& comparison, Format format);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <array>
 
-#include "model/result_file.hpp"
 #include "report/captions.hpp"
 #include "report/comparison.hpp"
 #include "report/escape.hpp"
 #include "report/ranking.hpp"
 #include "report/section_grid.hpp"
+#include "results/result_file.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 constexpr std::array kVerdicts{"can't tell", "faster", "slower", "failed"};
@@ -36,7 +36,7 @@ std::string csv_line(const Section& section, const Change& change) {
 
 /// `reasons` gains the row's reason, which the row refers to by number.
 std::vector<Cell> cells_of(const Change& change, std::vector<std::string>& reasons) {
-  const Column& column = column_named(change.after->point.family, change.measure->figure);
+  const Column& column = change.after->schema->column(change.measure->figure);
   std::vector<Cell> cells{{marked_name(*change.after)},
                           {figure_with_unit(*change.before, column).text},
                           {figure_with_unit(*change.after, column).text},
@@ -121,4 +121,4 @@ std::string format_comparison(const Comparison& comparison, Format format) {
   return text;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

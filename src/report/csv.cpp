@@ -1,15 +1,14 @@
-#include "report/csv.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <set>
 
 #include "report/captions.hpp"
-#include "report/columns.hpp"
 #include "report/escape.hpp"
 #include "report/grid.hpp"
+#include "report/schema.hpp"
+#include "report/tables.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 struct Line {
@@ -73,15 +72,15 @@ class Csv {
   /// Returns the figures' columns of the families that it found.
   std::vector<Column> add_workloads() {
     std::vector<Column> columns;
-    for (const std::string family : {"mutex", "deadlock"}) {
-      if (std::ranges::count(sections_, family, &Section::family) == 0) continue;
-      add(family == "mutex" ? "load" : "workload",
-          [family](const Line& line) { return line.section.family == family ? csv_text(line.contest.workload) : ""; });
-      std::ranges::copy(columns_of(family), std::back_inserter(columns));
+    for (const Section& section : sections_) {
+      const Schema* schema = section.schema;
+      add(schema->workload_label, [schema](const Line& line) {
+        return line.section.schema->workload_label == schema->workload_label ? csv_text(line.contest.workload) : "";
+      });
+      std::ranges::copy_if(schema->columns, std::back_inserter(columns),
+                           [&](const Column& column) { return !column.has(kOnlyUnderFault) || section.under_fault(); });
     }
-    if (std::ranges::any_of(sections_, &Section::under_fault)) {
-      std::ranges::copy(fault_columns(), std::back_inserter(columns));
-    }
+    std::ranges::stable_partition(columns, [](const Column& column) { return !column.has(kOnlyUnderFault); });
     return columns;
   }
 
@@ -128,7 +127,7 @@ class Csv {
     add("standing", [](const Line& line) -> std::string {
       if (line.row.standing == Standing::behind) return "";
       return std::string(line.row.standing == Standing::best ? "best" : "tied") +
-             (line.row.reenters() ? " by re-entering" : "") + (line.contest.settled ? "" : " (unconfirmed)");
+             (line.row.reenters ? " by re-entering" : "") + (line.contest.settled ? "" : " (unconfirmed)");
     });
     add("ranked_by", [](const Line& line) { return line.contest.measure.figure; });
     add_text("flaw");
@@ -148,4 +147,4 @@ std::string sections_csv(std::span<const Section> sections, bool in_message_time
   return Csv(sections, in_message_times).text();
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 using Replacement = std::pair<std::string_view, std::string_view>;
@@ -80,11 +80,11 @@ std::string csv_text(std::string_view text) {
   std::string cell = replace(printable(text), {{"\"", "\"\""}});
   const std::size_t first = cell.find_first_not_of(' ');
   if (first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string_view::npos) {
-    cell.insert(0, "'");
+    cell.insert(cell.begin(), '\'');
   }
   return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 std::string gnuplot_string(std::string_view text) { return '\'' + replace(text, {{"'", "''"}}) + '\''; }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

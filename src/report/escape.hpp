@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace dmebench {
+namespace dmebench::report {
 
 /// For the text and quoted attributes of HTML and SVG.
 std::string escape_html(std::string_view text);
@@ -17,4 +17,4 @@ std::string csv_text(std::string_view text);
 /// A string literal, quotes included, in which gnuplot substitutes nothing.
 std::string gnuplot_string(std::string_view text);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -1,5 +1,3 @@
-#include "report/gnuplot.hpp"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -13,13 +11,14 @@
 #include <fstream>
 #include <set>
 
-#include "model/error.hpp"
-#include "model/files/table.hpp"
-#include "model/machine.hpp"
+#include "base/error.hpp"
+#include "input/table.hpp"
+#include "os/machine.hpp"
 #include "report/escape.hpp"
 #include "report/grid.hpp"
+#include "report/plots.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 /// Okabe and Ito's palette for colour-blind readers, less its yellow. Markers and dashes differ too.
@@ -173,7 +172,7 @@ pid_t start_gnuplot(std::vector<std::string> words, const std::filesystem::path&
 
 /// The worst exit status.
 int run_gnuplot(std::span<Plot* const> plots, const std::filesystem::path& folder) {
-  std::vector<std::vector<std::string>> shares(std::min({plots.size(), allowed_cpus().size(), kMostProcesses}));
+  std::vector<std::vector<std::string>> shares(std::min({plots.size(), os::allowed_cpus().size(), kMostProcesses}));
   for (std::size_t index = 0; index < plots.size(); ++index) {
     shares[index % shares.size()].push_back(plots[index]->name + ".gp");
   }
@@ -204,10 +203,10 @@ std::string draw_plots(std::span<Plot* const> plots, const std::filesystem::path
   if (status != 0)
     return "There are no plots, since gnuplot failed. It must be 5.2 or later, with its cairo terminals.";
   for (Plot* plot : plots) {
-    plot->svg = read_text_file(folder / (plot->name + ".svg"));
+    plot->svg = input::read_text_file(folder / (plot->name + ".svg"));
     plot->svg.erase(0, plot->svg.find("<svg"));
   }
   return "";
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace dmebench {
+namespace dmebench::report {
 
 struct Heading {
   std::string label;
@@ -50,4 +50,4 @@ std::string abbreviated(double number);
 /// Nine significant digits, and never an exponent.
 std::string plain_number(double number);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/escape.hpp"
 #include "report/grid.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 /// What fits on a page, since a tabular cannot break across two.
@@ -128,4 +128,4 @@ std::string grid_html(const Grid& grid) {
   return text;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/escape.hpp"
 #include "report/grid.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 constexpr std::size_t kPageWidth = 100;
@@ -148,4 +148,4 @@ std::string plain_number(double number) {
   return text;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -8,7 +8,7 @@
 #include "report/ranking.hpp"
 #include "report/section_grid.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 /// The rows of one block, by algorithm.
@@ -30,21 +30,14 @@ class MatrixRows {
   std::map<std::string, std::map<std::size_t, Cell>> cells_;
 };
 
-Cell theory_cell(const Row& row) {
-  if (row.status != Status::ok) return {.text = to_string(row.status), .strong = true};
-  const auto measured = row.value("messages_per_cs");
-  const auto expected = row.value("expected_messages_per_cs");
-  return {measured ? rounded(*measured) : "-", '(' + (expected ? rounded(*expected) : "-") + ')'};
-}
-
-Cell fault_cell(const Row& row) {
+Cell fault_cell(const Row& row, const Column& column) {
   if (row.status != Status::ok) {
     const std::string share =
         row.failures < row.repetitions ? fmt::format(" {}/{}", row.failures, row.repetitions) : "";
     return {.text = to_string(row.status) + share, .strong = true};
   }
-  Cell cell = figure_with_unit(row, column_named("mutex", "recovery_us"));
-  if (row.find("recovery_us") == nullptr) cell.text = "ok";
+  Cell cell = figure_with_unit(row, column);
+  if (row.find(column.name) == nullptr) cell.text = "ok";
   if (std::ranges::any_of(row.values("fenced"), [](double entries) { return entries > 0; })) cell.text += " fenced";
   return cell;
 }
@@ -58,8 +51,9 @@ Grid fault_matrix(const std::string& conditions, const std::vector<const Section
                       "Empty: not run, or the fault does not apply."}};
   std::map<std::pair<SiteId, std::string>, MatrixRows> blocks;
   for (const Section* section : sections) {
+    const Column& column = section->schema->column(section->contests.front().measure.figure);
     for (const Row* row : section->rows()) {
-      blocks[{row->point.sites, row->point.workload}].set(*row, grid.headings.size() - 1, fault_cell(*row));
+      blocks[{row->point.sites, row->point.workload}].set(*row, grid.headings.size() - 1, fault_cell(*row, column));
     }
     grid.headings.push_back({section->setting("fault")});
   }
@@ -73,16 +67,14 @@ Grid fault_matrix(const std::string& conditions, const std::vector<const Section
 
 }  // namespace
 
-Grid theory_matrix(const Section& section) {
+Grid matrix_against_sites(const Section& section, Cell (*cell_of)(const Row&)) {
   const std::vector<SiteId> counts = section.site_counts();
-  Grid grid{.key_labels = {"load"},
-            .headings = {{.label = "algorithm", .numeric = false}},
-            .notes = {"Measured messages per critical section, and in brackets the prediction, where theory has one."}};
+  Grid grid{.key_labels = {section.schema->workload_label}, .headings = {{.label = "algorithm", .numeric = false}}};
   for (const SiteId sites : counts) grid.headings.push_back({fmt::format("N = {}", sites)});
   std::map<std::string, MatrixRows> blocks;
   for (const Row* row : section.rows()) {
     const std::size_t column = std::ranges::lower_bound(counts, row->point.sites) - counts.begin();
-    blocks[row->point.workload].set(*row, column, theory_cell(*row));
+    blocks[row->point.workload].set(*row, column, cell_of(*row));
   }
   for (const std::string& load : section.workloads()) {
     grid.blocks.push_back({.keys = {load}, .rows = blocks[load].rows(counts.size())});
@@ -94,7 +86,7 @@ std::vector<Grid> fault_matrices(std::span<const Section> sections, std::size_t 
   std::map<std::string, std::vector<const Section*>> alike;
   for (const Section& section : sections) {
     if (!section.under_fault()) continue;
-    Section others{section.family, section.engine, section.settings, section.launches};
+    Section others{section.schema, section.engine, section.settings, section.launches};
     others.settings.erase("fault");
     alike[section_title(others)].push_back(&section);
   }
@@ -105,4 +97,4 @@ std::vector<Grid> fault_matrices(std::span<const Section> sections, std::size_t 
   return grids;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

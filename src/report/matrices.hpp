@@ -7,11 +7,11 @@
 #include "report/grid.hpp"
 #include "report/summary.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
-/// Messages per critical section beside the prediction, against N.
-Grid theory_matrix(const Section& section);
+/// Algorithm against N.
+Grid matrix_against_sites(const Section& section, Cell (*cell_of)(const Row&));
 /// Algorithm against fault, for each group of at least `least_faults` sections that differ in nothing else.
 std::vector<Grid> fault_matrices(std::span<const Section> sections, std::size_t least_faults);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -7,16 +7,16 @@
 #include <cctype>
 #include <functional>
 
-#include "model/build_info.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/answer.hpp"
 #include "report/captions.hpp"
 #include "report/escape.hpp"
-#include "report/gnuplot.hpp"
 #include "report/matrices.hpp"
+#include "report/plots.hpp"
 #include "report/section_grid.hpp"
+#include "results/build_info.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 namespace fs = std::filesystem;
@@ -67,19 +67,29 @@ std::string answer(const Run& run) {
 }
 
 std::string theory(const Run& run) {
-  if (run.section.family != "mutex" || run.section.under_fault()) return "";
-  Grid delays = figure_grid(
-      run.section, {"sync_hops", "sync_delay_us", "response_us", "throughput_per_s", "handoff_throughput_per_s"}, true);
-  delays.notes = {
-      "T is the measured time of one message, so sync delay in T should be near the hops. A lock that changes hands "
-      "at every entry has a throughput of 1/(sd+E) at high load."};
-  return grid_html(theory_matrix(run.section)) + folded("Delays in message times, and throughput", grid_html(delays));
+  if (run.section.schema->theory == nullptr) return "";
+  std::string html;
+  for (const Grid& grid : run.section.schema->theory(run.section)) {
+    html += grid.title.empty() ? grid_html(grid) : folded(grid.title, grid_html(grid));
+  }
+  return html;
+}
+
+std::string meanings(const Section& section) {
+  std::string html;
+  for (const std::string_view name : section.schema->tabulated(section)) {
+    const Column& column = section.schema->column(name.substr(0, name.find('?')));
+    html += fmt::format("<dt>{} {}<dd>{}\n", escape_html(column.label), escape_html(column.unit),
+                        escape_html(column.meaning));
+  }
+  return folded("What the columns mean", "<dl>\n" + html + "</dl>\n");
 }
 
 std::string full_table(const Run& run, bool in_message_times) {
   const std::size_t rows = run.section.rows().size();
   return folded(fmt::format("{} {}", rows, rows == 1 ? "point" : "points"),
-                grid_html(section_grid(run.section, in_message_times)), rows <= kMostOpenRows);
+                grid_html(section_grid(run.section, in_message_times)), rows <= kMostOpenRows) +
+         meanings(run.section);
 }
 
 /// "n1: 0-3; n2: 4-7"
@@ -205,22 +215,22 @@ Page make_page(std::span<const Section> sections, const fs::path& plot_folder, b
 
   Document page(runs);
   const auto plots = [&](Abscissa abscissa) {
-    return page.for_each_run(
-        [&](const Run& run) { return run.section.family == "mutex" ? figures(run, abscissa) : ""; });
+    return page.for_each_run([&](const Run& run) { return figures(run, abscissa); });
   };
   page.add("answer", "The best algorithm", page.for_each_run(answer));
   page.add("theory", "Theory beside measurement", page.for_each_run(theory));
   page.add("scaling", "Against the number of sites", plots(Abscissa::sites));
   page.add("load", "Against offered load", plots(Abscissa::offered_load));
   page.add("faults", "Faults", fault_tables(sections) + plots(Abscissa::time));
-  page.add("mutex", "Mutual exclusion in full", page.for_each_run([&](const Run& run) {
-    return run.section.family == "mutex" ? full_table(run, in_message_times) : "";
-  }));
-  page.add("deadlock", "Deadlock handling", page.for_each_run([&](const Run& run) {
-    return run.section.family == "deadlock" ? full_table(run, in_message_times) + figures(run, Abscissa::sites) : "";
-  }));
+  const Schema* schema = nullptr;
+  for (const Section& section : sections) {
+    if (std::exchange(schema, section.schema) == section.schema) continue;
+    page.add(schema->name, schema->title + " in full", page.for_each_run([&](const Run& run) {
+      return run.section.schema == schema ? full_table(run, in_message_times) : "";
+    }));
+  }
   page.add("provenance", "Provenance", page.for_each_run(provenance));
   return {page.html(warning), warning};
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

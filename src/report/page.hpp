@@ -6,7 +6,7 @@
 
 #include "report/summary.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 struct Page {
   /// It needs no other file.
@@ -18,4 +18,4 @@ struct Page {
 /// Saves the plots in `plot_folder`, which it makes if there are any, in place of those of an earlier report.
 Page make_page(std::span<const Section> sections, const std::filesystem::path& plot_folder, bool in_message_times);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cctype>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/captions.hpp"
-#include "report/columns.hpp"
 #include "report/ranking.hpp"
+#include "report/schema.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 using Rows = std::vector<const Row*>;
@@ -51,7 +51,7 @@ std::string axis_label(const Column& column) {
 /// Returns whether any line has two points.
 bool fill(Plot& plot, const Rows& rows, const Column& column) {
   std::map<std::string, bool> reenters;
-  for (const Row* row : rows) reenters[marked_name(*row)] |= row->reenters();
+  for (const Row* row : rows) reenters[marked_name(*row)] |= row->reenters;
   bool left_out = false;
   for (const Row* row : rows) {
     const Estimate* figure = row->find(column.name);
@@ -69,19 +69,11 @@ bool fill(Plot& plot, const Rows& rows, const Column& column) {
   return std::ranges::any_of(plot.series, [](const auto& line) { return line.second.size() > 1; });
 }
 
-std::vector<std::string_view> figures_against_sites(const Section& section, const std::string& workload) {
-  if (section.family == "deadlock") return {"throughput_per_s", "messages_per_deadlock", "detection_us"};
-  if (section.under_fault()) return {"recovery_us"};
-  if (workload == "low") return {"response_us", "messages_per_cs"};
-  if (workload == "high") return {"throughput_per_s", "sync_delay_us", "response_us", "messages_per_cs", "fairness"};
-  return {"sojourn_us", "messages_per_cs"};
-}
-
 void add_against_sites(const Section& section, std::vector<Plot>& plots) {
   for (const std::string& workload : spread_sample(section.workloads(), kMostAlike)) {
     const Rows rows = rows_where(section, [&](const Row& row) { return row.point.workload == workload; });
-    for (const std::string_view figure : figures_against_sites(section, workload)) {
-      const Column& column = column_named(section.family, figure);
+    for (const std::string_view figure : section.schema->plotted(section, workload)) {
+      const Column& column = section.schema->column(figure);
       Plot plot{.name = file_name(fmt::format("{}-{}", figure, workload)),
                 .title = fmt::format("{}, {}", column.words, workload_text(section, workload))};
       if (fill(plot, rows, column)) plots.push_back(std::move(plot));
@@ -96,7 +88,7 @@ void add_against_load(const Section& section, std::vector<Plot>& plots) {
     Plot plot{.name = fmt::format("load-n{}", sites),
               .title = fmt::format("Time in the system against offered load, N = {}", sites),
               .abscissa = Abscissa::offered_load};
-    if (fill(plot, rows, column_named("mutex", "sojourn_us"))) plots.push_back(std::move(plot));
+    if (!rows.empty() && fill(plot, rows, section.schema->column("sojourn_us"))) plots.push_back(std::move(plot));
   }
 }
 
@@ -138,8 +130,8 @@ std::vector<Plot> plots_of(const Section& section) {
   add_against_sites(section, plots);
   add_against_load(section, plots);
   add_timelines(section, plots);
-  for (Plot& plot : plots) plot.family = section.family;
+  for (Plot& plot : plots) plot.family = section.schema->name;
   return plots;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

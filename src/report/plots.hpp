@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "report/summary.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 struct PlotPoint {
   double x = 0;
@@ -35,4 +36,8 @@ struct Plot {
 /// Metrics against N, time in the system against offered load, and under a fault throughput over time.
 std::vector<Plot> plots_of(const Section& section);
 
-}  // namespace dmebench
+/// Saves each plot in `folder` as NAME.csv and NAME.gp, has gnuplot make NAME.svg and NAME.pdf, and fills in its
+/// `svg`. Returns what went wrong with gnuplot, if anything did.
+std::string draw_plots(std::span<Plot* const> plots, const std::filesystem::path& folder);
+
+}  // namespace dmebench::report

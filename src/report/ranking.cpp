@@ -7,23 +7,18 @@
 #include <cmath>
 #include <tuple>
 
-namespace dmebench {
+#include "base/text.hpp"
+#include "report/schema.hpp"
+
+namespace dmebench::report {
 namespace {
 
 /// Closer figures are a tie however steady they are: tables show three digits.
 constexpr double kLeastLead = 0.005;
 
 Measure measure_for(const Section& section, const Contest& contest) {
-  if (section.family == "deadlock") {
-    const bool fixed_case = std::ranges::any_of(
-        contest.rows, [](const Row& row) { return row.samples.front()->texts.contains("victims"); });
-    return fixed_case ? Measure{"control_messages", "control messages"}
-                      : Measure{"throughput_per_s", "throughput", true};
-  }
-  if (section.under_fault()) return {"recovery_us", "recovery time"};
-  if (contest.workload == "high") return {"throughput_per_s", "throughput", true};
-  if (contest.workload == "low") return {"response_us", "response time"};
-  return {"sojourn_us", "time in the system"};
+  const Column& column = section.schema->column(section.schema->ranked_by(section, contest));
+  return {std::string(column.name), lower_case(column.words), column.better == Better::higher};
 }
 
 bool may_win(const Row& row, const Measure& measure) {
@@ -39,7 +34,7 @@ bool ties(const Row& leader, const Row& rival, const std::string& figure) {
          second.interval->low <= first.interval->high;
 }
 
-std::string name_with_doubt(const Row& row) { return row.point.algorithm + (row.reenters() ? " †" : ""); }
+std::string name_with_doubt(const Row& row) { return row.point.algorithm + (row.reenters ? " †" : ""); }
 
 }  // namespace
 
@@ -69,7 +64,7 @@ std::string winners(const Contest& contest, std::size_t most_named) {
   for (const Row& row : contest.rows) {
     if (row.standing == Standing::behind) continue;
     names.push_back(name_with_doubt(row));
-    all_reenter = all_reenter && row.reenters();
+    all_reenter = all_reenter && row.reenters;
   }
   if (names.empty()) return "none";
 
@@ -80,9 +75,9 @@ std::string winners(const Contest& contest, std::size_t most_named) {
     text = fmt::format("a tie of {} and {}", fmt::join(std::span(names).first(named), ", "), last);
   }
   const auto handing_over = std::ranges::find_if(
-      contest.rows, [&](const Row& row) { return may_win(row, contest.measure) && !row.reenters(); });
+      contest.rows, [&](const Row& row) { return may_win(row, contest.measure) && !row.reenters; });
   if (all_reenter && handing_over != contest.rows.end()) text += "; next without †, " + handing_over->point.algorithm;
   return contest.settled ? text : text + " (unconfirmed)";
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -5,7 +5,7 @@
 
 #include "report/summary.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 /// Chooses the contest's measure, sorts its rows and marks the winners. Flawed, failed and saturated rows never win.
 void rank(const Section& section, Contest& contest);
@@ -15,4 +15,4 @@ std::string marked_name(const Row& row);
 /// "raymond", "a tie of lamport and raymond" or "none", with any doubt. Empty if there was only one algorithm.
 std::string winners(const Contest& contest, std::size_t most_named);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/captions.hpp"
 #include "report/ranking.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 constexpr std::size_t kVictimsWidth = 16;
@@ -44,18 +44,18 @@ std::string spread_of(const Estimate& estimate) {
   return fmt::format("±{:.0f}%", std::abs(std::ceil((100 * arm / estimate.value) - 1e-6)));
 }
 
-Cell figure_cell(const Row& row, const Column& column, const Scale& scale) {
+Cell figure_cell(const Row& row, const Column& column, const Scale& scale, bool ranks) {
   const Estimate* estimate = row.find(column.name);
   const double divisor = scale.divisor > 0 ? scale.divisor : row.message_time().value_or(0);
   if (estimate == nullptr || divisor == 0) return {"-"};
   if (row.lost_in_clock_error(column.name)) return {'<' + rounded(*row.value("clock_error_us") / divisor)};
   if (column.quantity == Quantity::share) return {fmt::format("{:.2f}", estimate->value)};
   return {column.quantity == Quantity::time ? rounded(estimate->value / divisor) : abbreviated(estimate->value),
-          column.has_interval() || column.name == "control_messages" ? spread_of(*estimate) : ""};
+          column.has_interval() || ranks ? spread_of(*estimate) : ""};
 }
 
 Cell name_cell(const Row& row, bool with_standing) {
-  const std::string name = marked_name(row) + (row.reenters() ? " †" : "") + (row.saturated() ? " ‡" : "");
+  const std::string name = marked_name(row) + (row.reenters ? " †" : "") + (row.saturated() ? " ‡" : "");
   if (!with_standing) return {name};
   constexpr std::array kMarks{"  ", "= ", "* "};
   return {.text = kMarks.at(static_cast<std::size_t>(row.standing)) + name, .strong = row.standing != Standing::behind};
@@ -76,31 +76,9 @@ void add_column(Grid& grid, const Section& section, Heading heading, CellOf cell
   }
 }
 
-std::vector<std::string_view> usual_columns(const Section& section) {
-  if (section.family == "deadlock") {
-    if (section.contests.front().measure.figure == "control_messages") {
-      return {"deadlocks", "missed", "phantom", "stale?", "aborts?", "control_messages", "detection_us"};
-    }
-    return {"deadlocks",    "missed",           "phantom",
-            "stale?",       "aborts",           "messages_per_deadlock",
-            "detection_us", "throughput_per_s", "busiest_site_share?",
-            "commits?"};
-  }
-  if (section.under_fault()) {
-    return {"messages_per_cs?",        "recovery_us",           "recovery_messages", "heartbeat_messages", "fenced",
-            "throughput_before_per_s", "throughput_after_per_s"};
-  }
-  std::vector<std::string_view> names{"messages_per_cs", "expected_messages_per_cs", "sync_delay_us", "response_us"};
-  if (section.has("offered_per_s")) names.emplace_back("sojourn_us");
-  names.emplace_back("throughput_per_s");
-  if (section.has("handoff_throughput_per_s")) names.emplace_back("handoff_throughput_per_s?");
-  names.emplace_back("fairness");
-  return names;
-}
-
 Grid make_grid(const Section& section, const std::vector<std::string_view>& names, bool in_message_times,
                bool with_standing) {
-  Grid grid{.key_labels = {"N", section.family == "mutex" ? "load" : "workload"}};
+  Grid grid{.key_labels = {"N", section.schema->workload_label}};
   for (const Contest& contest : section.contests) {
     grid.blocks.push_back({.keys = {std::to_string(contest.sites), contest.workload},
                            .caption = contest_caption(section, contest),
@@ -110,10 +88,12 @@ Grid make_grid(const Section& section, const std::vector<std::string_view>& name
              [&](const Row& row) { return name_cell(row, with_standing); });
   const std::vector<const Row*> rows = section.rows();
   for (const std::string_view name : names) {
-    const Column& column = column_named(section.family, name.substr(0, name.find('?')));
+    const Column& column = section.schema->column(name.substr(0, name.find('?')));
     const Scale scale = scale_of(rows, column, in_message_times);
     add_column(grid, section, {.label = std::string(column.label), .unit = scale.unit, .optional = name.ends_with('?')},
-               [&](const Row& row) { return figure_cell(row, column, scale); });
+               [&](const Row& row) {
+                 return figure_cell(row, column, scale, column.name == section.contests.front().measure.figure);
+               });
   }
   if (std::ranges::any_of(rows, [](const Row* row) { return row->status != Status::ok; })) {
     add_column(grid, section, {.label = "status", .numeric = false},
@@ -129,7 +109,7 @@ Grid figure_grid(const Section& section, const std::vector<std::string_view>& na
 }
 
 Grid section_grid(const Section& section, bool in_message_times) {
-  Grid grid = make_grid(section, usual_columns(section), in_message_times, true);
+  Grid grid = make_grid(section, section.schema->tabulated(section), in_message_times, true);
   if (std::ranges::any_of(section.rows(), [](const Row* row) { return !row->text("victims").empty(); })) {
     add_column(grid, section, {.label = "victims", .numeric = false}, victims_cell);
   }
@@ -140,9 +120,9 @@ Grid section_grid(const Section& section, bool in_message_times) {
 
 Cell figure_with_unit(const Row& row, const Column& column) {
   const Scale scale = scale_of({&row}, column, false);
-  Cell cell = figure_cell(row, column, scale);
+  Cell cell = figure_cell(row, column, scale, true);
   if (row.find(column.name) != nullptr) cell.text += ' ' + scale.unit;
   return cell;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,11 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "report/columns.hpp"
 #include "report/grid.hpp"
+#include "report/schema.hpp"
 #include "report/summary.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 /// The section's usual table, with its title and notes.
 Grid section_grid(const Section& section, bool in_message_times);
@@ -17,4 +17,4 @@ Grid figure_grid(const Section& section, const std::vector<std::string_view>& na
 /// One figure with its unit, such as "12.5 ms ±3%".
 Cell figure_with_unit(const Row& row, const Column& column);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <ranges>
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
 constexpr double kTail = 0.025;
@@ -127,4 +127,4 @@ Estimate median_of(std::vector<double> samples) {
   return estimate;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-namespace dmebench {
+namespace dmebench::report {
 
 struct Interval {
   double low = 0;
@@ -35,4 +35,4 @@ double least_p_value(std::size_t before, std::size_t after);
 /// Holm's correction for making all these tests at once.
 std::vector<double> corrected(const std::vector<double>& p_values);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

@@ -4,13 +4,14 @@
 #include <set>
 #include <tuple>
 
-#include "model/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "report/ranking.hpp"
+#include "report/schema.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 namespace {
 
-constexpr double kLeastHandoffShare = 0.8;
 constexpr double kMostLateShare = 0.25;
 
 struct Sourced {
@@ -100,29 +101,27 @@ void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitio
   }
   for (auto& [name, values] : samples) {
     // A type of message that a repetition does not list was not sent in it.
-    if (name.starts_with("messages_per_cs.") || name.starts_with("control_messages."))
-      values.resize(row.samples.size());
+    if (name.find('.') != std::string_view::npos) values.resize(row.samples.size());
     row.figures.emplace_hint(row.figures.end(), name, median_of(std::move(values)));
   }
-  // A median would hide the one repetition that matters.
-  for (const std::string name : {"clock_error_us", "missed"}) {
+  std::vector<std::string> worst{"clock_error_us"};
+  for (const Column& column : row.schema->columns) {
+    if (column.has(kTakesWorst)) worst.emplace_back(column.name);
+  }
+  for (const std::string& name : worst) {
     for (const Measurement* repetition : repetitions) {
       const auto figure = repetition->figures.find(name);
       if (figure != repetition->figures.end()) row.figures[name] = {std::max(row.figures[name].value, figure->second)};
     }
   }
-  const auto delay = row.value("sync_delay_us");
-  const auto hold = row.value("hold_us");
-  if (row.point.workload == "high" && delay && hold && *delay + *hold > 0 &&
-      !row.lost_in_clock_error("sync_delay_us")) {
-    row.figures["handoff_throughput_per_s"] = {1e6 / (*delay + *hold)};
-  }
+  if (row.schema->derive != nullptr) row.schema->derive(row);
 }
 
-Row make_row(const std::vector<Sourced>& records) {
+Row make_row(const Schema& schema, const std::vector<Sourced>& records) {
   const std::vector<const Measurement*> repetitions = distinct_repetitions(records);
   const Measurement& worst = **std::ranges::max_element(repetitions, {}, &Measurement::status);
-  Row row{.point = records.front().record->point,
+  Row row{.schema = &schema,
+          .point = records.front().record->point,
           .status = worst.status,
           .detail = worst.detail,
           .repetitions = repetitions.size()};
@@ -142,9 +141,9 @@ std::tuple<int, double, std::string> load_order(const std::string& load) {
   return {1, to_number(load.substr(0, load.find('/'))).value_or(0), load};
 }
 
-Section make_section(const std::vector<Sourced>& records) {
+Section make_section(const Schema& schema, const std::vector<Sourced>& records) {
   const Sourced& first = records.front();
-  Section section{.family = first.record->point.family, .engine = first.set->engine, .settings = first.set->settings};
+  Section section{.schema = &schema, .engine = first.set->engine, .settings = first.set->settings};
   for (const auto& launch : group_in_order(records, [](const Sourced& each) { return &each.launch(); })) {
     const Provenance& provenance = launch.front().launch();
     if (std::ranges::none_of(section.launches, [&](const Provenance* known) { return *known == provenance; })) {
@@ -155,7 +154,7 @@ Section make_section(const std::vector<Sourced>& records) {
   for (const auto& point : group_in_order(records, [](const Sourced& each) { return each.record->point; })) {
     const PointKey& key = point.front().record->point;
     const auto place = contests.try_emplace({key.sites, load_order(key.workload)}, Contest{key.sites, key.workload});
-    place.first->second.rows.push_back(make_row(point));
+    place.first->second.rows.push_back(make_row(schema, point));
   }
   for (auto& [order, contest] : contests) {
     rank(section, contest);
@@ -192,8 +191,8 @@ std::string Row::text(const std::string& name) const {
 }
 
 bool Row::lost_in_clock_error(std::string_view figure) const {
-  const bool two_clocks = figure == "sync_delay_us" || figure == "detection_us" || figure == "recovery_us";
-  return two_clocks && value(figure) && value(figure) < value("clock_error_us");
+  const Column* column = schema->find(figure);
+  return column != nullptr && column->has(kSpansClocks) && value(figure) && value(figure) < value("clock_error_us");
 }
 
 std::optional<double> Row::message_time() const {
@@ -202,11 +201,6 @@ std::optional<double> Row::message_time() const {
 }
 
 bool Row::ran_late() const { return value("lateness_us") > kMostLateShare * message_time().value_or(0); }
-
-bool Row::reenters() const {
-  return point.workload == "high" && value("requesters").value_or(point.sites) > 1 &&
-         value("handoff_share").value_or(1) < kLeastHandoffShare;
-}
 
 std::string Section::setting(const std::string& name) const { return settings.contains(name) ? settings.at(name) : ""; }
 
@@ -240,17 +234,22 @@ std::size_t count_hosts(const Provenance& launch) {
   return std::set<std::string_view>(launch.hosts.begin(), launch.hosts.end()).size();
 }
 
-std::vector<Section> summarise(std::span<const ResultSet> results) {
+std::vector<Section> summarise(std::span<const ResultSet> results, const Schemas& schemas) {
   std::vector<Sourced> records;
   for (const ResultSet& set : results) {
     for (const Record& record : set.records) records.push_back({&record, &set});
   }
   std::vector<Section> sections;
   for (const auto& alike : group_in_order(records, conditions_of)) {
-    for (const auto& placed_alike : split_by_placement(alike)) sections.push_back(make_section(placed_alike));
+    const std::string& family = alike.front().record->point.family;
+    const auto schema = std::ranges::find(schemas, family, &Schema::name);
+    if (schema == schemas.end())
+      throw InputError("the results are of the family '{}', which this dmebench lacks", family);
+    for (const auto& placed_alike : split_by_placement(alike)) sections.push_back(make_section(**schema, placed_alike));
   }
-  std::ranges::stable_sort(sections, std::greater{}, &Section::family);  // mutex before deadlock
+  std::ranges::stable_sort(sections, {},
+                           [&](const Section& section) { return std::ranges::find(schemas, section.schema); });
   return sections;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

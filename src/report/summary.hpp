@@ -9,15 +9,19 @@
 #include <string_view>
 #include <vector>
 
-#include "model/record.hpp"
 #include "report/statistics.hpp"
+#include "results/record.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
+
+struct Schema;
+using Schemas = std::vector<const Schema*>;
 
 enum class Standing : std::uint8_t { behind, tied, best };
 
 /// One point. It refers to the results that it was made from.
 struct Row {
+  const Schema* schema = nullptr;
   PointKey point;
   /// The worst of any repetition, with that repetition's detail and how many ended so.
   Status status = Status::ok;
@@ -28,6 +32,8 @@ struct Row {
   std::vector<const Measurement*> samples;
   std::map<std::string, Estimate, std::less<>> figures;
   Standing standing = Standing::behind;
+  /// Much of the throughput comes from one site entering again while others want the lock.
+  bool reenters = false;
 
   [[nodiscard]] const Estimate* find(std::string_view figure) const;
   [[nodiscard]] std::optional<double> value(std::string_view figure) const;
@@ -44,8 +50,6 @@ struct Row {
   [[nodiscard]] bool ran_late() const;
   [[nodiscard]] bool flawed() const { return !text("flaw").empty(); }
   [[nodiscard]] bool saturated() const { return value("saturated") >= 0.5; }
-  /// Whether much of the throughput comes from one site entering again while others want the lock.
-  [[nodiscard]] bool reenters() const;
 };
 
 struct Measure {
@@ -66,7 +70,7 @@ struct Contest {
 
 /// Results that may be compared: one family, engine, set of options, build and kind of machine.
 struct Section {
-  std::string family;
+  const Schema* schema = nullptr;
   std::string engine;
   Settings settings;
   std::vector<const Provenance*> launches;
@@ -83,9 +87,10 @@ struct Section {
   [[nodiscard]] std::vector<std::string> workloads() const;
 };
 
-/// A repetition that appears twice, as in a file and its copy, counts once.
-std::vector<Section> summarise(std::span<const ResultSet> results);
+/// A repetition that appears twice, as in a file and its copy, counts once. Sections are in the order of
+/// `schemas`. An InputError if a record is of none of those families.
+std::vector<Section> summarise(std::span<const ResultSet> results, const Schemas& schemas);
 
 std::size_t count_hosts(const Provenance& launch);
 
-}  // namespace dmebench
+}  // namespace dmebench::report

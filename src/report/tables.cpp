@@ -1,12 +1,12 @@
 #include "report/tables.hpp"
 
-#include "model/result_file.hpp"
-#include "model/text.hpp"
-#include "report/csv.hpp"
+#include "base/text.hpp"
 #include "report/matrices.hpp"
 #include "report/section_grid.hpp"
+#include "report/tables.hpp"
+#include "results/result_file.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 Format parse_format(std::string_view name) {
   return static_cast<Format>(parse_choice(name, "--format", {"table", "csv", "markdown", "latex", "json"}));
@@ -28,8 +28,8 @@ std::string format_sections(std::span<const Section> sections, const TableOption
   return text;
 }
 
-std::string format_results(std::span<const ResultSet> results, const TableOptions& options) {
-  return options.format == Format::json ? result_json(results) : format_sections(summarise(results), options);
+std::string format_results(std::span<const ResultSet> results, const Schemas& schemas, const TableOptions& options) {
+  return options.format == Format::json ? result_json(results) : format_sections(summarise(results, schemas), options);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::report

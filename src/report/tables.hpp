@@ -4,11 +4,11 @@
 #include <span>
 #include <string>
 
-#include "model/record.hpp"
 #include "report/grid.hpp"
 #include "report/summary.hpp"
+#include "results/record.hpp"
 
-namespace dmebench {
+namespace dmebench::report {
 
 enum class Format : std::uint8_t { table, csv, markdown, latex, json };
 
@@ -22,10 +22,13 @@ struct TableOptions {
 };
 
 /// One row a point, with medians over its repetitions. Unlike settings never share a row.
-std::string format_results(std::span<const ResultSet> results, const TableOptions& options);
+std::string format_results(std::span<const ResultSet> results, const Schemas& schemas, const TableOptions& options);
 /// The same from rows that are already made, in any format but JSON.
 std::string format_sections(std::span<const Section> sections, const TableOptions& options);
 /// As a table, Markdown or LaTeX.
 std::string format_grid(Grid grid, Format format);
 
-}  // namespace dmebench
+/// One header and a row for each point, with every figure that any of them has.
+std::string sections_csv(std::span<const Section> sections, bool in_message_times);
+
+}  // namespace dmebench::report

@@ -45,9 +45,18 @@ struct Preempting {
   static void on_edges(Site& site, const EdgeChange& change) { site.preempt(change.waiter.attempt); }
 };
 
+/// Never gets out of its own site.
+struct Echoing {
+  struct Probe {};
+  using Site = DeadlockProtocol<Probe>;
+  static void on_wait(Site& site, const Transaction& /*transaction*/) { site.send(site.self(), Probe{}); }
+  static void on(Site& site, SiteId /*from*/, Probe probe) { site.send(site.self(), probe); }
+};
+
 const bool kRegistered = register_deadlock<Liar>({.name = "broken-liar", .handles_or = true}) &&
                          register_deadlock<Silent>({.name = "broken-silent", .handles_or = true}) &&
                          register_deadlock<Greedy>({.name = "broken-greedy", .handles_or = true}) &&
+                         register_deadlock<Echoing>({.name = "broken-echoing"}) &&
                          register_deadlock<Preempting>({.name = "broken-preempting"});
 
 }  // namespace

@@ -80,7 +80,7 @@ struct Ring {
 struct NoLock {
   using Site = Protocol<>;
 
-  static void init(Site& site) { site.memory().open_all(); }
+  static void init(const Site& site) { site.memory().open_all(); }
   static void request(Site& site) { site.enter(); }
   static void release(Site& /*site*/) {}
 };

@@ -55,7 +55,7 @@ TEST_F(SweepFile, NamesTheLineOfAMistake) {
                                       {"", "is empty"},
                                       {"[#mutex]", "s.toml:1: .*# before a title"},
                                       {"durée = 1", "s.toml:1: .*write lines such as"},
-                                      {"skew = 1", "under .mutex. or .deadlock."},
+                                      {"skew = 1", "under its name"},
                                       {"Our sweep, 2026\nseed = 1", "s.toml:1: .*# before a title"},
                                       {"seed = 1\nhold = '1,5ms'", "s.toml:2: --hold: '1,5ms' is not a duration"},
                                       {"seed = 1\nhold = 1,5", "s.toml:2: "},

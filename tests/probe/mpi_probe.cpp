@@ -15,8 +15,8 @@ long unreceived = 0;
 long allocations = 0;
 
 void count_send(int tag) {
-  using dmebench::Tag;
-  const Tag kind = dmebench::WireTag{tag}.tag();
+  using dmebench::mpi::Tag;
+  const Tag kind = dmebench::mpi::WireTag{tag}.tag();
   if (kind == Tag::protocol) ++protocol_sends;
   // Only the last run counts, and not the warm-up before it.
   if (kind == Tag::prepare || kind == Tag::ready) protocol_sends = 0;

@@ -1,11 +1,14 @@
 #include "tests/support/deadlock_runs.hpp"
 
 #include "engines/sim/simulation.hpp"
-#include "model/deadlock/case_files.hpp"
-#include "model/deadlock/catalogue.hpp"
-#include "model/deadlock/deadlock_experiment.hpp"
+#include "families/deadlock/case_files.hpp"
+#include "families/deadlock/catalogue.hpp"
+#include "families/deadlock/deadlock_experiment.hpp"
 
 namespace dmebench::test {
+
+using namespace deadlock;
+using namespace sim;
 
 using namespace std::chrono_literals;
 
@@ -23,11 +26,11 @@ DeadlockPlan built_in(const WorkloadShape& shape, SiteId sites, std::uint64_t se
 }
 
 Workload graph(const std::string& rows, WaitModel model) {
-  return read_graph(Table("graph", "waiter,holder\n" + rows), model);
+  return read_graph(input::Table("graph", "waiter,holder\n" + rows), model);
 }
 
 Workload schedule(const std::string& rows, WaitModel model) {
-  return read_schedule(Table("schedule", "process,action,resource\n" + rows), model);
+  return read_schedule(input::Table("schedule", "process,action,resource\n" + rows), model);
 }
 
 Result run(DeadlockPlan plan, std::string_view method) {

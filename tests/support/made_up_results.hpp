@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/record.hpp"
+#include "results/record.hpp"
 
 namespace dmebench::test {
 
@@ -19,7 +19,7 @@ inline ResultSet empty_results() {
 }
 
 inline PointKey mutex_point(const std::string& algorithm, SiteId sites = 4, const std::string& load = "high") {
-  return {"mutex", algorithm, sites, load};
+  return {"mutex", algorithm, sites, load, "load"};
 }
 
 /// Adds repetitions whose throughputs rise in steps of 1% and centre on `throughput`. Returns the first.

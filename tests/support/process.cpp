@@ -6,7 +6,7 @@
 #include <boost/tokenizer.hpp>
 #include <cstdlib>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/paths.hpp"
 
 namespace dmebench::test {

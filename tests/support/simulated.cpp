@@ -3,12 +3,16 @@
 #include <numeric>
 
 #include "engines/sim/simulation.hpp"
-#include "model/faults/planting.hpp"
-#include "model/mutex/catalogue.hpp"
-#include "model/mutex/mutex_experiment.hpp"
-#include "model/mutex/setup_options.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/mutex_experiment.hpp"
+#include "families/mutex/planting.hpp"
+#include "families/mutex/setup_options.hpp"
 
 namespace dmebench::test {
+
+using namespace faults;
+using namespace mutex;
+using namespace sim;
 
 MutexPlan plan_for(const MutexInfo& algorithm, SiteId sites, LoadKind load, std::uint64_t entries) {
   MutexPlan plan{.algorithm = &algorithm,

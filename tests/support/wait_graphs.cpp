@@ -7,8 +7,8 @@
 #include <boost/graph/strong_components.hpp>
 #include <set>
 
-#include "model/random.hpp"
-#include "model/text.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
 
 namespace dmebench::test {
 namespace {

@@ -39,3 +39,5 @@ expect_first_error() {
 }
 expect_first_error '/void on(Site& site, SiteId \/\*from\*\/, Vote/s/on(/on_vote(/' 'a message has no handler'
 expect_first_error 's/^#include.*/&\n#include <queue>/; s/SiteId votes = 0;/& std::queue<SiteId> waiting;/' 'use std::deque'
+expect_first_error 's/SiteId votes = 0;/& void init(Site\& site) { site.broadcast(Request{}); }/' 'may not send'
+expect_first_error 's/SiteId votes = 0;/& std::optional<Stamp> stamp() { return {}; }/' 'stamp() const'

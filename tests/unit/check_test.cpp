@@ -3,15 +3,18 @@
 #include <set>
 
 #include "dmebench/mutex.hpp"
-#include "engines/check/mutex_model.hpp"
-#include "engines/check/replay.hpp"
 #include "engines/check/state_store.hpp"
-#include "engines/check/stepped_mutex.hpp"
-#include "model/mutex/catalogue.hpp"
-#include "model/mutex/setup_options.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/check/mutex_model.hpp"
+#include "families/mutex/check/replay.hpp"
+#include "families/mutex/check/stepped_mutex.hpp"
+#include "families/mutex/setup_options.hpp"
 
 namespace dmebench {
 namespace {
+
+using namespace check;
+using namespace mutex;
 
 using testing::HasSubstr;
 
@@ -19,7 +22,7 @@ MutexCheck case_of(const MutexInfo& algorithm, SiteId sites, std::uint32_t entri
   return {&algorithm, SetupOptions().make_setup(algorithm, sites), std::vector(sites, entries), {.reorder = reorder}};
 }
 
-MutexFindings check(const std::string& name, SiteId sites, std::uint32_t entries, bool reorder = false) {
+MutexFindings check_named(const std::string& name, SiteId sites, std::uint32_t entries, bool reorder = false) {
   return check_mutex(case_of(find_mutex(name), sites, entries, reorder));
 }
 
@@ -33,25 +36,25 @@ void expect_caught(const MutexFindings& findings, Verdict verdict, const std::st
 }
 
 TEST(Check, FindsTheFlawsOfTheTaughtForms) {
-  expect_caught(check("maekawa-basic", 3, 1), Verdict::deadlock, "site 2 waits for Grant from site 0");
-  EXPECT_EQ(check("singhal-basic", 3, 1).search.verdict, Verdict::passed);
-  expect_caught(check("singhal-basic", 3, 2), Verdict::deadlock, "waits for Token");
+  expect_caught(check_named("maekawa-basic", 3, 1), Verdict::deadlock, "site 2 waits for Grant from site 0");
+  EXPECT_EQ(check_named("singhal-basic", 3, 1).search.verdict, Verdict::passed);
+  expect_caught(check_named("singhal-basic", 3, 2), Verdict::deadlock, "waits for Token");
 }
 
 TEST(Check, LamportNeedsFifoAndTheCounterexampleIsShortest) {
-  const MutexFindings findings = check("lamport", 2, 1, true);
+  const MutexFindings findings = check_named("lamport", 2, 1, true);
   expect_caught(findings, Verdict::unsafe, "sites 0 and 1 are in the critical section together");
   EXPECT_EQ(findings.counterexample.steps.size(), 4);  // each site must request, and hear from the other
 }
 
 TEST(Check, CatchesEveryPlantedFault) {
-  expect_caught(check("no-tie-break", 2, 1), Verdict::unsafe, "together");
-  expect_caught(check("two-tokens", 3, 1), Verdict::unsafe, "together");
-  expect_caught(check("dropped-reply", 2, 1), Verdict::deadlock, "site 1 waits for Reply from site 0");
-  expect_caught(check("throws", 2, 1), Verdict::failed, "throws failed at site 1: planted exception");
-  expect_caught(check("bad-site", 2, 1), Verdict::failed, "it sent to site 2");
-  expect_caught(check("raymond-asks-once", 3, 1), Verdict::deadlock, "waits for Token");
-  expect_caught(check("suzuki-kasami-stale", 3, 1), Verdict::failed, "it entered without asking");
+  expect_caught(check_named("no-tie-break", 2, 1), Verdict::unsafe, "together");
+  expect_caught(check_named("two-tokens", 3, 1), Verdict::unsafe, "together");
+  expect_caught(check_named("dropped-reply", 2, 1), Verdict::deadlock, "site 1 waits for Reply from site 0");
+  expect_caught(check_named("throws", 2, 1), Verdict::failed, "throws failed at site 1: planted exception");
+  expect_caught(check_named("bad-site", 2, 1), Verdict::failed, "it sent to site 2");
+  expect_caught(check_named("raymond-asks-once", 3, 1), Verdict::deadlock, "waits for Token");
+  expect_caught(check_named("suzuki-kasami-stale", 3, 1), Verdict::failed, "it entered without asking");
 }
 
 TEST(Check, MaekawaMustFailTheDisplacedRequest) {
@@ -64,10 +67,10 @@ TEST(Check, MaekawaMustFailTheDisplacedRequest) {
 }
 
 TEST(Check, SaysWhetherEntryFollowsTimestamps) {
-  EXPECT_EQ(check("lamport", 3, 1).timestamp_order, true);
-  EXPECT_EQ(check("ricart-agrawala", 3, 1).timestamp_order, true);
-  EXPECT_EQ(check("maekawa", 3, 1).timestamp_order, false);
-  EXPECT_EQ(check("raymond", 3, 1).timestamp_order, std::nullopt);
+  EXPECT_EQ(check_named("lamport", 3, 1).timestamp_order, true);
+  EXPECT_EQ(check_named("ricart-agrawala", 3, 1).timestamp_order, true);
+  EXPECT_EQ(check_named("maekawa", 3, 1).timestamp_order, false);
+  EXPECT_EQ(check_named("raymond", 3, 1).timestamp_order, std::nullopt);
 }
 
 TEST(Check, ASpentBudgetIsNeverAPass) {
@@ -163,22 +166,13 @@ TEST(Search, VisitsEachStateOnce) {
   EXPECT_EQ(search(any_order, {.reorder = true}).states, 1 + 2 + 4 + 8);  // a subset has
 }
 
-TEST(Search, ObeysGuardsAndRulesAboutSteps) {
+TEST(Search, ObeysGuards) {
   struct OneAtATime : Counting {
     [[nodiscard]] bool allows(Views views, SiteId /*site*/, std::uint32_t /*action*/) const override {
       return views[1] + 1 == View{1} << views[0];
     }
   } one_at_a_time;
   EXPECT_EQ(search(one_at_a_time, {.reorder = true}).states, 7);
-
-  struct InOrder : Counting {
-    [[nodiscard]] bool safe_step(Views before, SiteId site, View after) const override {
-      return site == 0 || after == (2 * before[1]) + 1;
-    }
-  } in_order;
-  const SearchResult result = search(in_order, {.reorder = true});
-  EXPECT_EQ(result.verdict, Verdict::unsafe);
-  EXPECT_EQ(result.counterexample.size(), 3);
 }
 
 TEST(Search, StatesWithOneHashStayApart) {
@@ -209,7 +203,8 @@ std::size_t count_naively(const MutexCheck& check) {
     SteppedMutex site(*check.algorithm, id, check.setup);
     Reader reader(next.first[id]);
     site.load(reader);
-    for (const Outgoing& sent : step(site)) next.second[{id, sent.to}].push_back(sent.bytes);
+    step(site);
+    for (const Outgoing& sent : site.take_sent()) next.second[{id, sent.to}].push_back(sent.bytes);
     next.first[id] = saved(site);
     std::erase_if(next.second, [](const auto& channel) { return channel.second.empty(); });
     for (auto& [ends, messages] : next.second) {
@@ -222,9 +217,8 @@ std::size_t count_naively(const MutexCheck& check) {
     open.pop_back();
     for (SiteId id = 0; id < check.setup.sites; ++id) {
       follow(system, id, [&](SteppedMutex& site) {
-        if (site.phase() == SitePhase::executing) return site.leave();
-        const bool asks = site.phase() == SitePhase::idle && site.requests() < check.entries[id];
-        return asks ? site.request() : std::vector<Outgoing>();
+        if (site.phase() == SitePhase::executing) site.leave();
+        else if (site.phase() == SitePhase::idle && site.requests() < check.entries[id]) site.request();
       });
     }
     for (const auto& channel : system.second) {

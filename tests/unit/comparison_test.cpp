@@ -5,11 +5,14 @@
 #include <numeric>
 #include <random>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
+#include "cli/families.hpp"
 #include "tests/support/made_up_results.hpp"
 
 namespace dmebench::test {
 namespace {
+
+using namespace report;
 
 using testing::HasSubstr;
 
@@ -36,7 +39,7 @@ TEST(RankTest, IsCorrectedByHolmsSteps) {
 class Compare : public testing::Test {
  protected:
   std::vector<Change> changes(double threshold = 0.05) {
-    sections = {summarise({&before, 1}), summarise({&after, 1})};
+    sections = {summarise({&before, 1}, cli::all_schemas()), summarise({&after, 1}, cli::all_schemas())};
     return compare(sections[0], sections[1], threshold).sections.at(0).changes;
   }
 

@@ -3,14 +3,17 @@
 
 #include "algorithms/mutex/maekawa.hpp"
 #include "algorithms/mutex/recovering.hpp"
-#include "engines/check/mutex_model.hpp"
-#include "engines/check/replay.hpp"
-#include "model/error.hpp"
-#include "model/mutex/catalogue.hpp"
-#include "model/mutex/setup_options.hpp"
+#include "base/error.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/check/mutex_model.hpp"
+#include "families/mutex/check/replay.hpp"
+#include "families/mutex/setup_options.hpp"
 
 namespace dmebench {
 namespace {
+
+using namespace check;
+using namespace mutex;
 
 using testing::ElementsAre;
 using testing::HasSubstr;

@@ -8,6 +8,8 @@
 namespace dmebench::test {
 namespace {
 
+using namespace deadlock;
+
 using namespace std::chrono_literals;
 
 auto between(double least, double most) { return ::testing::AllOf(::testing::Ge(least), ::testing::Le(most)); }

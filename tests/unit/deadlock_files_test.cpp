@@ -1,14 +1,16 @@
 // --graph and --schedule files, as people save them.
 #include <gmock/gmock.h>
 
-#include "model/deadlock/case_files.hpp"
-#include "model/deadlock/plan.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
+#include "families/deadlock/case_files.hpp"
+#include "families/deadlock/plan.hpp"
 #include "tests/support/file_forms.hpp"
 #include "tests/support/paths.hpp"
 
 namespace dmebench {
 namespace {
+
+using namespace deadlock;
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -17,7 +19,7 @@ using Refusals = std::vector<std::pair<std::string, std::string>>;
 
 Workload read(auto reader, const std::string& text) {
   const test::Scratch scratch;
-  return reader(Table(scratch.write("case.csv", text)), WaitModel::all);
+  return reader(input::Table(scratch.write("case.csv", text)), WaitModel::all);
 }
 
 TEST(GraphFile, EveryFormGivesTheSameGraph) {

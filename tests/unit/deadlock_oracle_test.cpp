@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "model/deadlock/oracle.hpp"
+#include "families/deadlock/oracle.hpp"
 #include "tests/support/deadlock_runs.hpp"
 
 namespace dmebench::test {
 namespace {
+
+using namespace deadlock;
 
 using namespace std::chrono_literals;
 using ::testing::HasSubstr;

@@ -1,12 +1,12 @@
 // Every deadlock method, in the simulator.
 #include <gmock/gmock.h>
 
+#include "base/error.hpp"
 #include "engines/sim/simulation.hpp"
-#include "model/deadlock/case_files.hpp"
-#include "model/deadlock/catalogue.hpp"
-#include "model/deadlock/deadlock_experiment.hpp"
-#include "model/deadlock/deadlock_site.hpp"
-#include "model/error.hpp"
+#include "families/deadlock/case_files.hpp"
+#include "families/deadlock/catalogue.hpp"
+#include "families/deadlock/deadlock_experiment.hpp"
+#include "families/deadlock/deadlock_site.hpp"
 #include "tests/support/deadlock_runs.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/sample.hpp"
@@ -14,6 +14,9 @@
 
 namespace dmebench::test {
 namespace {
+
+using namespace deadlock;
+using namespace sim;
 
 using namespace std::chrono_literals;
 using ::testing::HasSubstr;
@@ -58,7 +61,7 @@ TEST(DeadlockGraphs, EveryDetectorAgreesWithAnIndependentSearch) {
     const WaitGraph input = WaitGraph::random(seed, sites, seed % 3 == 0);
     SCOPED_TRACE(input.csv());
     for (const WaitModel model : kModels) {
-      DeadlockPlan plan = plan_for(read_graph(Table("random", input.csv()), model), sites, seed);
+      DeadlockPlan plan = plan_for(read_graph(input::Table("random", input.csv()), model), sites, seed);
       plan.victim = seed % 5 == 0 ? VictimRule::fewest_locks : VictimRule::youngest;
       for_each_detector(plan, [&](const Result& result) {
         EXPECT_EQ(input.fault_in(result.victims(), model == WaitModel::any), "") << result.victims();
@@ -130,12 +133,12 @@ TEST(DeadlockExamples, PhilosophersLoseExactlyOne) {
 TEST(DeadlockExamples, AWaiterBehindACycleIsSpared) {
   for (const WaitModel model : kModels) {
     expect_victims(graph("P11,P21\nP32,P21\nP32,P33\n", model), "");
-    expect_victims(read_graph(Table(source_path("jobs/examples/behind-a-cycle.csv")), model), "P21");
+    expect_victims(read_graph(input::Table(source_path("jobs/examples/behind-a-cycle.csv")), model), "P21");
   }
 }
 
 TEST(DeadlockExamples, OnlyAKnotIsAnOrDeadlock) {
-  expect_victims(read_graph(Table(source_path("jobs/examples/knot.csv")), WaitModel::any), "d");
+  expect_victims(read_graph(input::Table(source_path("jobs/examples/knot.csv")), WaitModel::any), "d");
 }
 
 TEST(DeadlockShapes, DetectionThatStartsOutsideTheCycleEnds) {
@@ -153,7 +156,7 @@ TEST(DeadlockShapes, OneSitesReportDoesNotOverwriteAnothers) {
 
 TEST(DeadlockShapes, EdgesMoveWhenALockChangesHands) {
   for (const WaitModel model : kModels) {
-    expect_victims(read_schedule(Table(source_path("jobs/examples/hand-over.csv")), model), "C");
+    expect_victims(read_schedule(input::Table(source_path("jobs/examples/hand-over.csv")), model), "C");
   }
 }
 
@@ -173,7 +176,7 @@ TEST(DeadlockShapes, TheVictimRuleIsFollowed) {
 }
 
 /// One site of a ring of two, whose peer never answers.
-struct LoneSite final : Surroundings {
+struct LoneSite final : Outbox {
   explicit LoneSite(DeadlockPlan ring) : plan(std::move(ring)), site(0, plan, *this) {
     site.set_up();
     site.start();

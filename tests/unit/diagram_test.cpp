@@ -5,14 +5,17 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "engines/check/replay.hpp"
-#include "model/error.hpp"
-#include "model/mutex/catalogue.hpp"
-#include "model/random.hpp"
+#include "base/error.hpp"
+#include "base/random.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/check/replay.hpp"
 #include "report/diagrams/geometry.hpp"
 
 namespace dmebench {
 namespace {
+
+using namespace diagrams;
+using namespace mutex;
 
 using namespace std::chrono_literals;
 using testing::HasSubstr;

@@ -1,14 +1,17 @@
 #include <gmock/gmock.h>
 
-#include "model/faults/fault_metrics.hpp"
-#include "model/faults/planting.hpp"
-#include "model/mutex/catalogue.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/metrics.hpp"
+#include "families/mutex/planting.hpp"
 #include "tests/support/sample.hpp"
 #include "tests/support/simulated.hpp"
 
 namespace dmebench::test {
 namespace {
+
+using namespace faults;
+using namespace mutex;
 
 using testing::HasSubstr;
 
@@ -55,7 +58,8 @@ TEST(Faults, APausedHolderIsFencedAndRejoins) {
     const Simulated run = run_with(algorithm->name, 7, "pause-holder:2ms");
     EXPECT_EQ(run.measurement.status, Status::ok) << algorithm->name;
     EXPECT_EQ(run["fenced"], 1);
-    EXPECT_EQ(std::ranges::count(run.tally.faults.tenures, 6, &Tenure::site), 2) << "it enters in a later generation";
+    EXPECT_EQ(std::ranges::count(run.tally.entry_log.tenures, 6, &Tenure::site), 2)
+        << "it enters in a later generation";
     EXPECT_NEAR(run["throughput_after_per_s"] / run["throughput_before_per_s"], 1, 0.05);
   }
 }
@@ -84,7 +88,7 @@ TEST(Faults, AMinorityNeverStartsAGeneration) {
   for (const MutexInfo* algorithm : select_mutexes("recovering")) {
     const Simulated run = run_with(algorithm->name, 4, "crash:0,crash:1");
     EXPECT_EQ(run.measurement.status, Status::stalled) << algorithm->name;
-    EXPECT_THAT(run.tally.faults.tenures, testing::Each(testing::Field(&Tenure::generation, 0)));
+    EXPECT_THAT(run.tally.entry_log.tenures, testing::Each(testing::Field(&Tenure::generation, 0)));
   }
 }
 
@@ -158,7 +162,7 @@ TEST_P(Recovering, ServesEveryLiveSiteInTenThousandRandomRuns) {
     ASSERT_EQ(run.measurement.status, Status::ok) << "seed " << seed << ": " << run.measurement.detail;
     for (const SiteSummary& site : run.tally.sites) {
       if (site.crashed || !std::ranges::binary_search(plan.requesters, site.site)) continue;
-      const bool served_at_the_end = std::ranges::any_of(run.tally.faults.tenures, [&](const Tenure& tenure) {
+      const bool served_at_the_end = std::ranges::any_of(run.tally.entry_log.tenures, [&](const Tenure& tenure) {
         return tenure.site == site.site && !tenure.exits.empty() &&
                std::ranges::max(tenure.exits) > plan.faults.steady_from;
       });
@@ -171,13 +175,15 @@ INSTANTIATE_TEST_SUITE_P(Faults, Recovering,
                          testing::Values("centralized-ft", "token-ring-ft", "ricart-agrawala-ft", "suzuki-kasami-ft"));
 
 TEST(Fencing, ExcusesOnlyTheOverlapsOfASuspectedSite) {
-  FaultLog log{.tenures = {{.site = 1, .generation = 0, .entries = 1, .highest_number = 1, .exits = {5 * kT}},
-                           {.site = 2, .generation = 3, .entries = 1, .highest_number = 1, .first_entry = 2 * kT}}};
+  Tally log;
+  log.entry_log.tenures = {{.site = 1, .generation = 0, .entries = 1, .highest_number = 1, .exits = {5 * kT}},
+                           {.site = 2, .generation = 3, .entries = 1, .highest_number = 1, .first_entry = 2 * kT}};
   EXPECT_THAT(check_fencing(log).violation, testing::Optional(HasSubstr("nobody suspected")));
-  log.suspected.insert(1);
+  log.faults.suspected.insert(1);
   EXPECT_EQ(check_fencing(log).violation, std::nullopt);
   EXPECT_EQ(check_fencing(log).fenced, 1);
-  log.tenures.push_back({.site = 0, .generation = 3, .entries = 1, .highest_number = 1, .first_entry = 9 * kT});
+  log.entry_log.tenures.push_back(
+      {.site = 0, .generation = 3, .entries = 1, .highest_number = 1, .first_entry = 9 * kT});
   EXPECT_THAT(check_fencing(log).violation, testing::Optional(HasSubstr("repeated a fencing number")));
 }
 

@@ -3,21 +3,23 @@
 
 #include <gmock/gmock.h>
 
+#include "base/error.hpp"
 #include "dmebench/describe.hpp"
-#include "model/error.hpp"
-#include "model/files/layout_files.hpp"
-#include "model/files/rtt_table.hpp"
+#include "experiment/rtt_table.hpp"
+#include "families/mutex/layout_files.hpp"
 #include "tests/support/paths.hpp"
 
 namespace dmebench::test {
 namespace {
 
+using namespace mutex;
+
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Table table_of(std::string_view text) {
+input::Table table_of(std::string_view text) {
   const Scratch scratch;
-  return {"file", read_text_file(scratch.write("file", text))};
+  return {"file", input::read_text_file(scratch.write("file", text))};
 }
 
 std::string delays_in(std::string_view text, SiteId sites = 3) {
@@ -88,7 +90,7 @@ TEST(FileForms, AWideHeaderIsSearchedOnce) {
   std::string text = "site,parent";
   for (int column = 0; column < kSize; ++column) text += ",note";
   for (int site = 0; site < kSize; ++site) text += '\n' + std::to_string(site) + ",0";
-  EXPECT_EQ(read_tree(Table("file", text)), Tree(kSize, 0));
+  EXPECT_EQ(read_tree(input::Table("file", text)), Tree(kSize, 0));
 }
 
 TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {

@@ -1,13 +1,15 @@
-#include "model/mutex/layout.hpp"
+#include "families/mutex/layout.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace dmebench {
 namespace {
+
+using namespace mutex;
 
 TEST(Quorums, IntersectForEverySizeUpToAThousand) {
   for (SiteId sites = 1; sites <= 1000; ++sites) {

@@ -1,11 +1,13 @@
 // In virtual time the figures are exact, so they can be held against theory.
 #include <gmock/gmock.h>
 
-#include "model/mutex/catalogue.hpp"
+#include "families/mutex/catalogue.hpp"
 #include "tests/support/simulated.hpp"
 
 namespace dmebench::test {
 namespace {
+
+using namespace mutex;
 
 using testing::HasSubstr;
 

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 
-#include "model/mutex/catalogue.hpp"
-#include "model/mutex/layout.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/layout.hpp"
 #include "tests/support/simulated.hpp"
 
 namespace dmebench::test {
 namespace {
+
+using namespace mutex;
 
 struct Audit {
   bool overlapped = false;

@@ -5,18 +5,20 @@
 #include <map>
 #include <set>
 
+#include "base/error.hpp"
+#include "base/histogram.hpp"
+#include "base/text.hpp"
 #include "dmebench/describe.hpp"
 #include "dmebench/site_queue.hpp"
 #include "engines/mpi/clock.hpp"
+#include "engines/mpi/clock_model.hpp"
 #include "engines/mpi/tag.hpp"
-#include "model/clock_model.hpp"
-#include "model/error.hpp"
-#include "model/histogram.hpp"
-#include "model/message_queue.hpp"
-#include "model/text.hpp"
+#include "experiment/message_queue.hpp"
 
 namespace dmebench {
 namespace {
+
+using namespace mpi;
 
 using namespace std::chrono_literals;
 using testing::HasSubstr;

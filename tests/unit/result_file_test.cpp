@@ -1,10 +1,10 @@
-#include "model/result_file.hpp"
+#include "results/result_file.hpp"
 
 #include <gmock/gmock.h>
 
 #include <fstream>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "tests/support/made_up_results.hpp"
 #include "tests/support/paths.hpp"
 

@@ -1,15 +1,17 @@
-#include "engines/check/scenario.hpp"
+#include "families/mutex/check/scenario.hpp"
 
 #include <gmock/gmock.h>
 
-#include "engines/check/replay.hpp"
-#include "model/error.hpp"
-#include "model/mutex/catalogue.hpp"
+#include "base/error.hpp"
+#include "families/mutex/catalogue.hpp"
+#include "families/mutex/check/replay.hpp"
 #include "tests/support/file_forms.hpp"
 #include "tests/support/paths.hpp"
 
 namespace dmebench::test {
 namespace {
+
+using namespace mutex;
 
 using testing::ElementsAre;
 using testing::HasSubstr;

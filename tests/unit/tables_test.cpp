@@ -2,7 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "cli/families.hpp"
 #include "report/answer.hpp"
 #include "report/escape.hpp"
 #include "report/plots.hpp"
@@ -12,13 +13,17 @@
 namespace dmebench::test {
 namespace {
 
+using namespace report;
+
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
 class Tables : public testing::Test {
  protected:
-  [[nodiscard]] std::string text(TableOptions options = {}) const { return format_results(sets, options); }
+  [[nodiscard]] std::string text(TableOptions options = {}) const {
+    return format_results(sets, cli::all_schemas(), options);
+  }
   [[nodiscard]] std::vector<CsvRow> csv() const { return Finished{.out = text({Format::csv})}.rows(); }
 
   std::vector<ResultSet> sets{3, empty_results()};
@@ -135,7 +140,7 @@ TEST_F(Tables, SetAlgorithmAgainstFaultAndPlotThroughputOverTime) {
   EXPECT_THAT(
       text(),
       ContainsRegex("algorithm +crash-holder +crash-idle\n[^\n]*\n[^\n]*\nplain +stalled +12 µs\ntough +25 ms\n"));
-  const std::vector<PlotPoint> line = plots_of(summarise(sets).front()).at(0).series.at("tough");
+  const std::vector<PlotPoint> line = plots_of(summarise(sets, cli::all_schemas()).front()).at(0).series.at("tough");
   ASSERT_EQ(line.size(), 4);
   EXPECT_EQ(line[3].x, 1.5);
   EXPECT_EQ(line[3].y.value, 4000);
@@ -147,7 +152,7 @@ TEST_F(Tables, SayWhereTheWinnerChangesButNotAtATie) {
     add_point(results, mutex_point("large", sites), 1000);
   }
   EXPECT_THAT(
-      winner_changes(summarise(sets).front()),
+      winner_changes(summarise(sets, cli::all_schemas()).front()),
       testing::ElementsAre("With high load, by throughput: small (best or tied) from N = 2 to N = 4; then large "
                            "from N = 8 to N = 16."));
 }

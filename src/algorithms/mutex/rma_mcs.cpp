@@ -11,7 +11,7 @@ struct RmaMcs {
   static constexpr int kNext = 1;
   static constexpr int kGranted = 2;
 
-  static void init(Site& site) { site.memory().open_all(); }
+  static void init(const Site& site) { site.memory().open_all(); }
 
   static void request(Site& site) {
     RemoteMemory& memory = site.memory();

@@ -8,7 +8,7 @@
 #include "dmebench/codec.hpp"
 #include "dmebench/types.hpp"
 
-namespace dmebench {
+namespace dmebench::check {
 
 using MessageBytes = std::vector<std::byte>;
 
@@ -53,11 +53,8 @@ struct Judgement {
 
 /// The model holds one live copy of each site, which starts in its initial state. The search remembers what each
 /// step did, so a step may depend on nothing but the site's saved state and the action or message.
-class CheckModel {
+class CheckModel : Pinned {
  public:
-  CheckModel() = default;
-  CheckModel(const CheckModel&) = delete;
-  CheckModel& operator=(const CheckModel&) = delete;
   virtual ~CheckModel() = default;
 
   [[nodiscard]] virtual SiteId sites() const = 0;
@@ -72,12 +69,10 @@ class CheckModel {
   virtual std::vector<Outgoing> act(SiteId site, std::uint32_t action) = 0;
   virtual std::vector<Outgoing> deliver(SiteId site, SiteId from, Bytes message) = 0;
 
-  // These three see the whole system. They run for every state or step, so they must be quick.
+  // These two see the whole system. They run for every state or step, so they must be quick.
   [[nodiscard]] virtual Judgement judge(Views views) const = 0;
   /// For an action that depends on other sites, such as suspecting one that has crashed.
   [[nodiscard]] virtual bool allows(Views /*views*/, SiteId /*site*/, std::uint32_t /*action*/) const { return true; }
-  /// For a rule about steps, such as that a victim is deadlocked at the moment when it aborts.
-  [[nodiscard]] virtual bool safe_step(Views /*before*/, SiteId /*site*/, View /*after*/) const { return true; }
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::check

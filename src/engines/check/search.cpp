@@ -5,11 +5,11 @@
 #include <deque>
 #include <ranges>
 
-#include "engines/check/parts.hpp"
+#include "engines/check/component_table.hpp"
 #include "engines/check/state_store.hpp"
-#include "model/interrupt.hpp"
+#include "os/interrupt.hpp"
 
-namespace dmebench {
+namespace dmebench::check {
 namespace {
 
 /// A step out of the state that is being expanded.
@@ -19,7 +19,7 @@ struct Move {
   bool optional = false;
   /// The action, or the message.
   std::uint32_t subject = 0;
-  const Parts::Transition* transition = nullptr;
+  const ComponentTable::Transition* transition = nullptr;
   std::uint32_t hash = 0;
 };
 
@@ -27,7 +27,11 @@ struct Move {
 class Search {
  public:
   Search(CheckModel& model, const SearchOptions& options)
-      : model_(&model), options_(options), sites_(model.sites()), parts_(model, options.reorder), store_(width()) {}
+      : model_(&model),
+        options_(options),
+        sites_(model.sites()),
+        components_(model, options.reorder),
+        store_(width()) {}
 
   SearchResult run() {
     const std::clock_t began = std::clock();
@@ -58,8 +62,8 @@ class Search {
   /// Says whether every state was visited without a failure.
   bool explore() {
     constexpr StateId kBetweenBudgetChecks = 256;
-    std::vector<std::uint32_t> initial(width(), Parts::kEmptyInbox);
-    for (SiteId site = 0; site < sites_; ++site) initial[site] = parts_.current(site);
+    std::vector<std::uint32_t> initial(width(), ComponentTable::kEmptyInbox);
+    for (SiteId site = 0; site < sites_; ++site) initial[site] = components_.current(site);
     store_.insert(initial, store_.hash(initial));
     nodes_.emplace_back();
     for (StateId state = 0; state < store_.size(); ++state) {
@@ -79,9 +83,6 @@ class Search {
     for (std::size_t index = 0; index < moves_.size(); ++index) {
       const Move& move = moves_[index];
       if (move.transition->failure) return fail_at(Verdict::failed, state, move);
-      if (!model_->safe_step(views_, move.site, parts_.facts(move.transition->next).view)) {
-        return fail_at(Verdict::unsafe, state, move);
-      }
       const auto [next, fresh] = store_.insert(successor(index), move.hash);
       if (fresh) nodes_.push_back({.parent = state});
       if (judgement.pending != 0 && !move.optional) {
@@ -100,19 +101,19 @@ class Search {
     const StateStore::State state = store_[id];
     moves_.clear();
     views_.resize(sites_);
-    for (SiteId site = 0; site < sites_; ++site) views_[site] = parts_.facts(state[site]).view;
+    for (SiteId site = 0; site < sites_; ++site) views_[site] = components_.facts(state[site]).view;
     for (SiteId site = 0; site < sites_; ++site) {
       const LocalId local = state[site];
       const InboxId inbox = state[sites_ + site];
-      const LocalFacts& facts = parts_.facts(local);
+      const LocalFacts& facts = components_.facts(local);
       for (const auto [code, optional] : facts.actions) {
         if (!model_->allows(views_, site, code)) continue;
-        moves_.emplace_back() = {site, false, optional, code, &parts_.after_action(local, code)};
+        moves_.emplace_back() = {site, false, optional, code, &components_.after_action(local, code)};
         add_successor(state, inbox);
       }
-      if (inbox == Parts::kEmptyInbox || !facts.receives) continue;
-      for (const auto [message, rest] : parts_.deliveries(inbox)) {
-        moves_.emplace_back() = {site, true, false, message, &parts_.after_message(local, message)};
+      if (inbox == ComponentTable::kEmptyInbox || !facts.receives) continue;
+      for (const auto [message, rest] : components_.deliveries(inbox)) {
+        moves_.emplace_back() = {site, true, false, message, &components_.after_message(local, message)};
         add_successor(state, rest);
       }
     }
@@ -126,9 +127,11 @@ class Search {
     const std::span next(&successors_[offset], width());
     std::ranges::copy(state, next.begin());
     next[move.site] = move.transition->next;
-    next[sites_ + move.site] = !move.delivers && parts_.facts(next[move.site]).crashed ? Parts::kEmptyInbox : own_inbox;
+    next[sites_ + move.site] =
+        !move.delivers && components_.facts(next[move.site]).crashed ? ComponentTable::kEmptyInbox : own_inbox;
     for (const auto [to, message] : move.transition->sends) {
-      if (!parts_.facts(next[to]).crashed) next[sites_ + to] = parts_.with_message(next[sites_ + to], message);
+      if (!components_.facts(next[to]).crashed)
+        next[sites_ + to] = components_.with_message(next[sites_ + to], message);
     }
     move.hash = store_.hash(next);
     store_.prefetch(move.hash);
@@ -155,8 +158,8 @@ class Search {
 
   bool within_budget() {
     const std::size_t bytes =
-        store_.bytes() + parts_.bytes() + (nodes_.size() * sizeof(Node)) + (edges_.size() * sizeof(StateId));
-    if (interrupted()) return give_up("interrupted");
+        store_.bytes() + components_.bytes() + (nodes_.size() * sizeof(Node)) + (edges_.size() * sizeof(StateId));
+    if (os::interrupted()) return give_up("interrupted");
     if (Clock::now() - began_ > options_.time_budget) return give_up("out of time");
     if (static_cast<double>(bytes) > options_.memory_budget) return give_up("out of memory");
     return store_.size() < StateStore::kCapacity || give_up("too many states to number");
@@ -191,7 +194,7 @@ class Search {
 
   [[nodiscard]] Step step_of(const Move& move) const {
     if (!move.delivers) return {.site = move.site, .action = move.subject};
-    const Parts::Message& message = parts_.message(move.subject);
+    const ComponentTable::Message& message = components_.message(move.subject);
     return {.site = move.site, .from = message.from, .message = message.bytes};
   }
 
@@ -199,7 +202,7 @@ class Search {
   SearchOptions options_;
   SiteId sites_;
   Clock::time_point began_ = Clock::now();
-  Parts parts_;
+  ComponentTable components_;
   StateStore store_;
   std::deque<Node> nodes_;
   /// The steps that are not optional, out of the states that have a pending goal, in the order of those states.
@@ -215,4 +218,4 @@ class Search {
 
 SearchResult search(CheckModel& model, const SearchOptions& options) { return Search(model, options).run(); }
 
-}  // namespace dmebench
+}  // namespace dmebench::check

@@ -7,7 +7,7 @@
 
 #include "engines/check/model.hpp"
 
-namespace dmebench {
+namespace dmebench::check {
 
 struct SearchOptions {
   /// Any message in flight may land next. Otherwise each channel is FIFO.
@@ -18,7 +18,7 @@ struct SearchOptions {
 
 enum class Verdict : std::uint8_t {
   passed,
-  /// A state or a step is not safe.
+  /// A state is not safe.
   unsafe,
   /// A goal is pending, and nothing is left to happen but optional actions.
   deadlock,
@@ -53,4 +53,4 @@ struct SearchResult {
 /// Stops at the first failure, when a budget runs out, or when interrupted().
 SearchResult search(CheckModel& model, const SearchOptions& options);
 
-}  // namespace dmebench
+}  // namespace dmebench::check

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "model/random.hpp"
+#include "base/random.hpp"
 
-namespace dmebench {
+namespace dmebench::check {
 
 using StateId = std::uint32_t;
 
@@ -89,4 +89,4 @@ class StateStore {
   std::vector<Slot> slots_ = std::vector<Slot>(1 << 10);
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::check

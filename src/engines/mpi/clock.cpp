@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "model/machine.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
+#include "os/machine.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 constexpr std::uint64_t kTicksBetweenAnchors = 1 << 17;
@@ -16,7 +16,7 @@ constexpr std::uint64_t kMostTicksInAReading = 200;
 
 bool kernel_counts_ticks() {
   static const bool kCounts =
-      trim(system_file("/sys/devices/system/clocksource/clocksource0/current_clocksource")) == "tsc";
+      trim(os::system_file("/sys/devices/system/clocksource/clocksource0/current_clocksource")) == "tsc";
   return kCounts;
 }
 
@@ -39,4 +39,4 @@ Duration QuickClock::drop_anchor() {
   return anchor_.time;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <ctime>
 
-#include "model/clock_model.hpp"
+#include "engines/mpi/clock_model.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 inline Duration local_time() {
   timespec time{};
@@ -65,4 +65,4 @@ struct RunClock {
   static inline constinit QuickClock local;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -1,6 +1,6 @@
 #include "engines/mpi/clock_keeper.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 void ClockKeeper::refresh(SiteId sites) {
   constexpr Duration kFreshFor = std::chrono::milliseconds(100);
@@ -31,4 +31,4 @@ Duration ClockKeeper::error_bound(SiteId sites) const {
   return worst + second;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -5,7 +5,7 @@
 #include "engines/mpi/echo.hpp"
 #include "engines/mpi/mailbox.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// Site 0's knowledge of the other clocks. Sites that share its own need none, and have no error.
 class ClockKeeper {
@@ -32,4 +32,4 @@ class ClockKeeper {
   std::map<SiteId, Clock> clocks_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

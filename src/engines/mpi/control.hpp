@@ -1,13 +1,13 @@
-// The harness's own messages, between the director at site 0 and the other ranks.
+// The harness's own messages, between site 0 and the other ranks.
 #pragma once
 
 #include <cstdint>
 
-#include "model/clock_model.hpp"
-#include "model/experiment.hpp"
-#include "model/histogram.hpp"
+#include "base/histogram.hpp"
+#include "engines/mpi/clock_model.hpp"
+#include "experiment/experiment.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 struct Prepare {
   std::uint64_t point = 0;
@@ -33,7 +33,7 @@ enum class Stage : std::uint8_t {
 struct Counts {
   std::uint64_t protocol_balance = 0;
   std::uint64_t other_balance = 0;
-  Pulse pulse;
+  Progress progress;
   bool interrupted = false;
   /// From the end of a message's added delay to its delivery.
   Mean lateness;
@@ -41,4 +41,4 @@ struct Counts {
   std::uint64_t& balance(Traffic traffic) { return traffic == Traffic::protocol ? protocol_balance : other_balance; }
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -10,7 +10,7 @@
 #include <memory>
 #include <random>
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 /// Empty if it fails, and the rank then polls like one on another host.
@@ -55,4 +55,4 @@ void Doorbells::block(Duration timeout) const {
   syscall(SYS_futex, &seat(self_).asleep, FUTEX_WAIT, 1, timeout == kNever ? nullptr : &limit, nullptr, 0);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

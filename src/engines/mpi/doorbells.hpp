@@ -5,13 +5,13 @@
 #include <span>
 
 #include "engines/mpi/topology.hpp"
-#include "model/experiment.hpp"
+#include "experiment/experiment.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// Shared memory that tells the ranks of the first host who has mail, so that they can sleep instead of polling.
 /// It carries no message and nothing of an algorithm's state.
-class Doorbells {
+class Doorbells : Pinned {
  public:
   static constexpr SiteId kNobody = -1;
 
@@ -24,7 +24,7 @@ class Doorbells {
     /// A futex, which is 1 while the site sleeps.
     std::atomic<std::uint32_t> asleep;
 
-    // For the rota of the site's core.
+    // For the scheduler of the site's core.
     std::atomic<bool> has_core;
     std::atomic<bool> dismissed;
     /// How many times running the site was given the core ahead of the longest waiter, and then sent nothing.
@@ -40,8 +40,6 @@ class Doorbells {
 
   /// Collective.
   Doorbells(const World& world, const Topology& topology);
-  Doorbells(const Doorbells&) = delete;
-  Doorbells& operator=(const Doorbells&) = delete;
   ~Doorbells();
 
   /// Says whether the site has a seat. Those on other hosts have none.
@@ -70,4 +68,4 @@ class Doorbells {
   std::vector<bool> seated_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

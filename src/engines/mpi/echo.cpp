@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 constexpr Duration kStop = Duration::min();
@@ -67,4 +67,4 @@ void Echo::answer_clock() const {
   while (receive(0) != kStop) send(0, local_time());
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -4,7 +4,7 @@
 #include "engines/mpi/topology.hpp"
 #include "engines/mpi/wait.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// Bare MPI messages bounced between site 0 and one other, with none of the engine in their way.
 class Echo {
@@ -28,4 +28,4 @@ class Echo {
   Communicator communicator_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

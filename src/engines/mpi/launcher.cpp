@@ -13,11 +13,11 @@
 #include <sstream>
 #include <vector>
 
-#include "model/limits.hpp"
-#include "model/machine.hpp"
-#include "model/text.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "os/machine.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 /// Names the process that started mpirun.
@@ -48,7 +48,7 @@ void configure_open_mpi() {
 
 [[noreturn]] void become_launcher(int ranks) {
   std::vector<std::string> words;
-  std::istringstream command_line(system_file("/proc/self/cmdline"));
+  std::istringstream command_line(os::system_file("/proc/self/cmdline"));
   for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
   words.front() = std::filesystem::read_symlink("/proc/self/exe");
   const bool moved = !std::filesystem::exists(DMEBENCH_MPIEXEC);
@@ -112,4 +112,4 @@ std::string watched_terminal() {
   return device.starts_with("/dev/pts/") || device.starts_with("/dev/tty") ? device : "";
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

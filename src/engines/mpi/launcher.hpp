@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// What mpirun, mpiexec or srun has told this process.
 struct Launch {
@@ -25,4 +25,4 @@ Exit relaunch(int ranks);
 /// The device at which a person is watching standard error, which a launcher may be relaying. Empty if there is none.
 std::string watched_terminal();
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

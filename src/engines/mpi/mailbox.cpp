@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 struct Announcement {
@@ -88,4 +88,4 @@ std::optional<Letter> Mailbox::receive_large() {
   return Letter{large_.from, large_.tag, large_.body};
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -11,7 +11,7 @@
 #include "engines/mpi/tag.hpp"
 #include "engines/mpi/wait.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 struct Letter {
   SiteId from;
@@ -26,12 +26,10 @@ struct Letter {
 };
 
 /// Point-to-point messages between sites, in order on each channel. No call blocks, and none allocates once warm.
-class Mailbox {
+class Mailbox : Pinned {
  public:
   /// Collective.
   Mailbox(const Topology& topology, const Doorbells& bells);
-  Mailbox(const Mailbox&) = delete;
-  Mailbox& operator=(const Mailbox&) = delete;
   ~Mailbox();
 
   /// Rings are for ranks that may be asleep. One that has a core of its own finds its mail sooner without.
@@ -141,4 +139,4 @@ class Mailbox {
   Writer scratch_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

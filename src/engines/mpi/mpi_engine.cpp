@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "engines/mpi/clock_keeper.hpp"
-#include "engines/mpi/site_runner.hpp"
+#include "engines/mpi/event_loop.hpp"
 #include "engines/mpi/window.hpp"
-#include "model/crash_note.hpp"
-#include "model/text.hpp"
+#include "os/crash_note.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 class MpiEngine final : public Engine {
@@ -40,24 +40,24 @@ class MpiEngine final : public Engine {
       mailbox_.send_value(site, Tag::prepare, Prepare{point, repetition, clocks_.model_of(site)});
     }
     std::unique_ptr<Experiment> experiment = join(point, repetition);
-    Director director(*experiment, mailbox_);
-    SiteRunner runner(*experiment, 0, {}, mailbox_, waiter_, &director, window_in_use_);
+    TerminationDetector detector(*experiment, mailbox_);
+    EventLoop loop(*experiment, 0, {}, mailbox_, waiter_, &detector, window_in_use_);
     for (SiteId ready = 1; ready < sites; ++ready) waiter_.await_letter();
     const double message_us = sites > 1 ? echo_.time_message(topology_.far_site(sites)) : 0;
 
     const Duration origin = local_time();
     for (SiteId site = 0; site < sites; ++site) mailbox_.send_value(site, Tag::go, origin);
     waiter_.open();
-    runner.run();
+    loop.run();
     const Duration clock_error = clocks_.error_bound(sites);
     collect(*experiment);
 
-    std::optional<Outcome> outcome = conclude(std::move(experiment), director.ending(), director.failure());
+    std::optional<Outcome> outcome = conclude(std::move(experiment), detector.ending(), detector.failure());
     if (!outcome) return outcome;
     std::map<std::string, double>& figures = outcome->measurement.figures;
     if (sites > 1) figures["message_us"] = message_us;
     figures["added_delay_us"] = microseconds(outcome->experiment->network().mean_delay());
-    if (director.lateness().count > 0) figures["lateness_us"] = director.lateness().value() / 1e3;
+    if (detector.lateness().count > 0) figures["lateness_us"] = detector.lateness().value() / 1e3;
     figures["clock_error_us"] = microseconds(clock_error);
     figures["oversubscribed"] = topology_.crowded_anywhere(sites) ? 1 : 0;
     figures["hosts"] = topology_.host_count(sites);
@@ -98,11 +98,11 @@ class MpiEngine final : public Engine {
 
   void take_part(const Prepare& order) {
     const std::unique_ptr<Experiment> experiment = join(order.point, order.repetition);
-    SiteRunner runner(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr, window_in_use_);
+    EventLoop loop(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr, window_in_use_);
     mailbox_.send(0, Tag::ready, {});
     mailbox_.flush();
     if (topology_.self() == topology_.far_site(experiment->sites())) echo_.answer_timing();
-    runner.run();
+    loop.run();
     leave();
     Writer findings;
     experiment->export_findings(findings);
@@ -128,7 +128,7 @@ class MpiEngine final : public Engine {
   ClockKeeper clocks_;
   std::optional<Window> window_;
   Window* window_in_use_ = nullptr;
-  std::optional<CrashNote> crash_note_;
+  std::optional<os::CrashNote> crash_note_;
 };
 
 }  // namespace
@@ -140,4 +140,4 @@ void run_on_ranks(const World& world, std::span<const Point> points, Placement p
   else engine.follow();
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// Only the first two are an algorithm's messages.
 enum class Tag : std::uint8_t {
   protocol = 1,
   background,
   signal,
-  // From the director.
+  // From site 0.
   synchronise,
   prepare,
   go,
@@ -19,7 +19,7 @@ enum class Tag : std::uint8_t {
   quiet_signal,
   collect,
   quit,
-  // To the director.
+  // To site 0.
   ready,
   signal_when_quiet,
   finish,
@@ -49,4 +49,4 @@ struct WireTag {
   [[nodiscard]] std::size_t size() const { return bits >> kSizeShift; }
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "dmebench/codec.hpp"
-#include "model/machine.hpp"
+#include "os/machine.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 struct Whereabouts {
@@ -19,10 +19,10 @@ struct Whereabouts {
 };
 
 std::vector<Whereabouts> gather_whereabouts(const World& world) {
-  const std::string boot = system_file("/proc/sys/kernel/random/boot_id");
+  const std::string boot = os::system_file("/proc/sys/kernel/random/boot_id");
   Writer writer;
-  encode(writer, Whereabouts{host_name(), boot.empty() ? host_name() : boot, system_file("/proc/self/timens_offsets"),
-                             allowed_cpus()});
+  encode(writer, Whereabouts{os::host_name(), boot.empty() ? os::host_name() : boot,
+                             os::system_file("/proc/self/timens_offsets"), os::allowed_cpus()});
   std::vector<Whereabouts> all;
   for (const std::string& text : world.exchange({reinterpret_cast<char*>(writer.data()), writer.bytes().size()})) {
     Reader reader(std::as_bytes(std::span(text)));
@@ -100,4 +100,4 @@ std::optional<std::size_t> Topology::core_of(SiteId site) const {
 
 SiteId Topology::far_site(SiteId sites) const { return host_[sites - 1] == 0 ? 1 : sites - 1; }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

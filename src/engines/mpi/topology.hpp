@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "dmebench/types.hpp"
-#include "engines/mpi/placement.hpp"
 #include "engines/mpi/world.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// Where the ranks are. Every rank has a site's number for the whole launch, and a point of N sites uses the first N.
 class Topology {
@@ -53,4 +52,4 @@ class Topology {
   std::vector<std::vector<int>> cpus_of_machine_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -3,7 +3,9 @@
 #include <mpi.h>
 #include <sched.h>
 
-namespace dmebench {
+#include "dmebench/types.hpp"
+
+namespace dmebench::mpi {
 
 /// Spins on `done` for a moment, and then yields between tries, since what it waits for may need this core.
 void spin_until(auto done) {
@@ -27,15 +29,13 @@ inline void await(MPI_Request& request) {
 }
 
 /// A private copy of MPI_COMM_WORLD.
-class Communicator {
+class Communicator : Pinned {
  public:
   Communicator() {
     MPI_Request request{};
     MPI_Comm_idup(MPI_COMM_WORLD, &handle_, &request);
     await(request);
   }
-  Communicator(const Communicator&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
   ~Communicator() { MPI_Comm_free(&handle_); }
 
   [[nodiscard]] MPI_Comm get() const { return handle_; }
@@ -44,4 +44,4 @@ class Communicator {
   MPI_Comm handle_{};
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -5,7 +5,7 @@
 
 #include <thread>
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 using namespace std::chrono_literals;
@@ -39,32 +39,32 @@ void Waiter::join(SiteId sites, bool blocking) {
   spins_ = !topology_->crowded(self, sites);
   bool all_seated = true;
   for (SiteId site = 0; site < sites; ++site) all_seated = all_seated && bells_->seats(site);
-  if (!spins_ && all_seated && !blocking) rota_.emplace(*bells_, *topology_, sites);
+  if (!spins_ && all_seated && !blocking) scheduler_.emplace(*bells_, *topology_, sites);
 }
 
 void Waiter::open() const {
-  if (rota_) CoreRota::open(*bells_, *topology_);
+  if (scheduler_) CoreScheduler::open(*bells_, *topology_);
 }
 
 void Waiter::close() const {
-  if (rota_) CoreRota::close(*bells_, sites_);
+  if (scheduler_) CoreScheduler::close(*bells_, sites_);
 }
 
 void Waiter::await_opening() const {
-  if (rota_) rota_->await_turn();
-  mailbox_->set_ringing(rota_.has_value());
+  if (scheduler_) scheduler_->await_turn();
+  mailbox_->set_ringing(scheduler_.has_value());
 }
 
 void Waiter::leave() {
-  rota_.reset();
+  scheduler_.reset();
   sites_ = 0;
   mailbox_->set_ringing(true);
 }
 
 void Waiter::wait(const RunClock& clock, Duration deadline, Duration waiting_since, Duration idle_for) {
-  if (rota_) {
+  if (scheduler_) {
     if (may_have_mail()) give_way(clock);  // MPI has not handed it over yet, and may need the sender to run
-    else rota_->wait(clock, {deadline, waiting_since, mailbox_->sent()});
+    else scheduler_->wait(clock, {deadline, waiting_since, mailbox_->sent()});
   } else if (!spins_ && idle_for > kLongIdle && deadline - kLongIdle > clock.now()) {
     std::this_thread::sleep_for(20us);  // a sender on another host cannot wake this rank
   } else if (!spins_ || idle_for > kLongIdle) {
@@ -73,7 +73,7 @@ void Waiter::wait(const RunClock& clock, Duration deadline, Duration waiting_sin
 }
 
 void Waiter::give_way(const RunClock& clock) {
-  if (rota_ && !bells_->seat(topology_->self()).dismissed) rota_->give_way(clock);
+  if (scheduler_ && !bells_->seat(topology_->self()).dismissed) scheduler_->give_way(clock);
   else if (!spins_) sched_yield();
 }
 
@@ -99,4 +99,4 @@ Letter Waiter::await_letter() {
   }
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

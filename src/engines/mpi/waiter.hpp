@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "engines/mpi/core_rota.hpp"
+#include "engines/mpi/core_scheduler.hpp"
 #include "engines/mpi/mailbox.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 /// How a rank spends the time until its next message or deadline.
 class Waiter {
@@ -24,12 +24,12 @@ class Waiter {
 
   /// False only if a poll is sure to find nothing, which saves the call to MPI.
   [[nodiscard]] bool may_have_mail() {
-    return !rota_ || std::exchange(just_woken_, false) || bells_->seat(topology_->self()).has_mail() ||
+    return !scheduler_ || std::exchange(just_woken_, false) || bells_->seat(topology_->self()).has_mail() ||
            mailbox_->busy();
   }
   /// Says whether wait() returns at once, so that its arguments are not worth working out.
   [[nodiscard]] bool spins() const { return spins_; }
-  [[nodiscard]] bool has_rota() const { return rota_.has_value(); }
+  [[nodiscard]] bool schedules_core() const { return scheduler_.has_value(); }
 
   /// In a run. It may return early. `idle_for` is the time since the site last had anything to do.
   void wait(const RunClock& clock, Duration deadline, Duration waiting_since, Duration idle_for);
@@ -47,7 +47,7 @@ class Waiter {
   /// A site that is woken early polls anyway, which brings MPI back into the cache before the message comes.
   bool just_woken_ = false;
   std::optional<std::size_t> pinned_to_;
-  std::optional<CoreRota> rota_;
+  std::optional<CoreScheduler> scheduler_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

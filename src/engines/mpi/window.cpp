@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdlib>
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 /// The algorithm's words, and then as much again for the protected data.
@@ -104,4 +104,4 @@ void Window::write_protected(Bytes data) {
   MPI_Win_flush(topology_->rank_of(0), window_);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -7,7 +7,7 @@
 #include "dmebench/remote_memory.hpp"
 #include "engines/mpi/topology.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 
 class Window final : public RemoteMemory {
  public:
@@ -43,4 +43,4 @@ class Window final : public RemoteMemory {
   bool crowded_ = false;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -6,11 +6,11 @@
 #include <array>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "engines/mpi/launcher.hpp"
 #include "engines/mpi/wait.hpp"
-#include "model/text.hpp"
 
-namespace dmebench {
+namespace dmebench::mpi {
 namespace {
 
 /// MPI_T cannot change this setting once MPI has started.
@@ -88,4 +88,4 @@ void let_mpi_yield(bool yields) {
 
 bool mpi_can_yield() { return yield_setter() != nullptr; }
 
-}  // namespace dmebench
+}  // namespace dmebench::mpi

@@ -1,17 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
-namespace dmebench {
+#include "dmebench/types.hpp"
+
+namespace dmebench::mpi {
 
 /// MPI, from MPI_Init to MPI_Finalize.
-class World {
+class World : Pinned {
  public:
   /// An InputError if a launcher started several tasks that MPI does not see as one job.
   World();
-  World(const World&) = delete;
-  World& operator=(const World&) = delete;
   ~World();
 
   [[nodiscard]] int rank() const { return rank_; }
@@ -34,4 +35,7 @@ std::string mpi_library();
 void let_mpi_yield(bool yields);
 bool mpi_can_yield();
 
-}  // namespace dmebench
+/// Which ranks a point with fewer sites than ranks takes: those of the fewest hosts, or one from each host in turn.
+enum class Placement : std::uint8_t { pack, spread };
+
+}  // namespace dmebench::mpi

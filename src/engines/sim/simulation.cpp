@@ -5,11 +5,15 @@
 #include <deque>
 #include <queue>
 
-#include "model/interrupt.hpp"
-#include "model/message_queue.hpp"
-#include "model/watchdog.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "experiment/message_queue.hpp"
+#include "experiment/watchdog.hpp"
+#include "os/crash_note.hpp"
+#include "os/interrupt.hpp"
+#include "os/machine.hpp"
 
-namespace dmebench {
+namespace dmebench::sim {
 namespace {
 
 /// The least time that a message takes, and that a site takes between two alarms, so that time always moves.
@@ -84,14 +88,14 @@ class Simulation {
   Ending run_events() {
     Duration next_look = watchdog_.period();
     for (std::uint32_t events = 0;; ++events) {
-      if (events % 1024 == 0 && interrupted()) return Ending::interrupted;
+      if (events % 1024 == 0 && os::interrupted()) return Ending::interrupted;
       if (finished_ && in_flight_ == 0) return Ending::finished;
       if (pass_signal()) continue;
 
       const Duration message_due = messages_.next_due();
       const Duration alarm_due = finished_ || alarms_.empty() ? kNever : alarms_.top().at;
       const Duration next = std::min(message_due, alarm_due);
-      if (next == kNever) return vitals().done ? Ending::finished : Ending::stalled;
+      if (next == kNever) return total_progress().done ? Ending::finished : Ending::stalled;
       if (next > next_look) {
         if (const std::optional<Ending> ending = look(next_look)) return *ending;
         next_look += watchdog_.period();
@@ -104,7 +108,7 @@ class Simulation {
   }
 
   std::optional<Ending> look(Duration time) {
-    const Vitals all = vitals();
+    const TotalProgress all = total_progress();
     if ((finished_ || quiet_signal_) && watchdog_.gives_up_on_quiet(all)) return Ending::restless;
     if (finished_) return std::nullopt;
     const std::optional<Ending> ending = watchdog_.judge(time, all, in_flight_ == 0);
@@ -136,9 +140,9 @@ class Simulation {
     program(alarm.site).on_alarm();
   }
 
-  [[nodiscard]] Vitals vitals() const {
-    Vitals all;
-    for (const auto& site : sites_) all.add(site->program->pulse());
+  [[nodiscard]] TotalProgress total_progress() const {
+    TotalProgress all;
+    for (const auto& site : sites_) all.add(site->program->progress());
     return all;
   }
 
@@ -171,4 +175,23 @@ std::optional<Outcome> simulate(std::unique_ptr<Experiment> experiment) {
   return conclude(std::move(experiment), ending, failure);
 }
 
-}  // namespace dmebench
+SimEngine::SimEngine(std::span<const Point> points) : points_(points) {
+  constexpr double kGibibyte = 1 << 30;
+  const double available = os::available_memory();
+  for (const Point& point : points) {
+    const double needed = point.make({})->memory_estimate();
+    if (needed > available) {
+      throw InputError("{} would need about {:.1f} GiB of memory, and {:.1f} GiB is available", point.key.name(),
+                       needed / kGibibyte, available / kGibibyte);
+    }
+  }
+}
+
+std::optional<Outcome> SimEngine::run(std::size_t point, int repetition) {
+  const os::CrashNote note(points_[point].key.name());
+  std::optional<Outcome> outcome = simulate(points_[point].make({.repetition = repetition}));
+  if (outcome) outcome->measurement.figures["message_us"] = microseconds(outcome->experiment->network().mean_delay());
+  return outcome;
+}
+
+}  // namespace dmebench::sim

@@ -3,11 +3,23 @@
 #include <memory>
 #include <optional>
 
-#include "model/engine.hpp"
+#include "experiment/engine.hpp"
 
-namespace dmebench {
+namespace dmebench::sim {
 
 /// Runs every site of the experiment in this process, in virtual time. Nothing if it was interrupted.
 std::optional<Outcome> simulate(std::unique_ptr<Experiment> experiment);
 
-}  // namespace dmebench
+class SimEngine final : public Engine {
+ public:
+  /// An InputError, with the estimate, if a point cannot fit in memory.
+  explicit SimEngine(std::span<const Point> points);
+
+  std::optional<Outcome> run(std::size_t point, int repetition) override;
+  [[nodiscard]] Provenance provenance() const override { return local_provenance(); }
+
+ private:
+  std::span<const Point> points_;
+};
+
+}  // namespace dmebench::sim

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "model/error.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "report/diagrams/writers.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 std::string Diagram::title() const { return algorithm + (flaw.empty() ? "" : " (flawed on purpose: " + flaw + ")"); }
 
@@ -46,4 +46,4 @@ std::string draw_diagram(const Diagram& diagram, DiagramFormat format) {
   return format == DiagramFormat::svg ? slide_svg(diagram, timeline) : stepping_page(diagram, timeline);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

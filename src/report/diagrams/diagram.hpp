@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "model/trace.hpp"
+#include "experiment/trace.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 /// Another picture to show under the diagram, such as a wait-for graph. Perfetto's format has no place for it.
 struct Panel {
@@ -30,8 +30,6 @@ struct Diagram {
   TraceEvents events;
   /// False if the events' times only give their order.
   bool timed = true;
-  /// What the time from `enter` to `leave` is called.
-  std::string inside = "critical section";
   std::vector<Panel> panels;
 
   /// The algorithm, and its flaw.
@@ -50,4 +48,4 @@ DiagramFormat diagram_format(const std::filesystem::path& path);
 /// The whole file. An InputError if there are too many events to draw.
 std::string draw_diagram(const Diagram& diagram, DiagramFormat format);
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

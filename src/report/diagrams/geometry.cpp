@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 constexpr double kStepGap = 30;
@@ -112,4 +112,4 @@ void LabelPlacer::take(Position centre, Position direction, double width) {
   });
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

@@ -7,7 +7,7 @@
 
 #include "report/diagrams/timeline.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 struct Position {
   double x = 0;
@@ -59,4 +59,4 @@ class LabelPlacer {
   boost::unordered_flat_set<std::int64_t> taken_cells_;
 };
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

@@ -9,7 +9,7 @@
 #include "report/diagrams/space_time.hpp"
 #include "report/escape.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 constexpr double kNodeRadius = 13;
@@ -61,8 +61,8 @@ std::string draw_node(const NamedGraph::Node& node, Position at, double angle) {
   const double across = std::cos(angle);
   const char* anchor = std::abs(across) < 0.3 ? "middle" : across > 0 ? "start" : "end";
   return shape + fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" font-size="12">{}{}</text>)",
-                             at.x + (21 * across), at.y + 4 + (25 * std::sin(angle)), anchor, escape_html(node.name),
-                             node.victim ? " (victim)" : "");
+                             at.x + (21 * across), at.y + 4 + (25 * std::sin(angle)), anchor,
+                             report::escape_html(node.name), node.victim ? " (victim)" : "");
 }
 
 }  // namespace
@@ -91,4 +91,4 @@ Panel draw_graph(const NamedGraph& graph) {
   return {graph.title, drawing.svg(graph.title), drawing.width, drawing.height};
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "model/deadlock/story.hpp"
 #include "report/diagrams/diagram.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 /// Draws the nodes round a circle, with the deadlock and the victim marked.
 Panel draw_graph(const NamedGraph& graph);
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

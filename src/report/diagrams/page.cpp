@@ -5,7 +5,7 @@
 #include "report/diagrams/writers.hpp"
 #include "report/escape.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 constexpr std::string_view kPage =
@@ -18,14 +18,15 @@ constexpr std::string_view kScript =
 #include "assets/trace_page.js.inc"
     ;
 
-std::string site_update(const Diagram& diagram, const Moment& moment) {
+std::string site_update(const Moment& moment) {
   std::string fields;
   for (const Field& field : moment.event->state) {
-    fields += fmt::format(R"(<data value="{}">{}</data>)", escape_html(field.name), escape_html(field.value));
+    fields +=
+        fmt::format(R"(<data value="{}">{}</data>)", report::escape_html(field.name), report::escape_html(field.value));
   }
   const std::string activity = describe(moment.activity);
   return fmt::format(R"(<span hidden data-site="{}" data-activity="{}" data-doing="{}">{}</span>)", moment.event->site,
-                     activity, moment.activity == Activity::inside ? escape_html(diagram.inside) : activity, fields);
+                     activity, moment.activity == Activity::inside ? "critical section" : activity, fields);
 }
 
 std::string step_list(const Diagram& diagram, const Timeline& timeline, const Columns& columns) {
@@ -34,7 +35,7 @@ std::string step_list(const Diagram& diagram, const Timeline& timeline, const Co
   words[0] = "The beginning";
   for (const Moment& moment : timeline.moments) {
     const TraceEvent& event = *moment.event;
-    if (event.kind != EventKind::send || !event.state.empty()) updates[moment.step] += site_update(diagram, moment);
+    if (event.kind != EventKind::send || !event.state.empty()) updates[moment.step] += site_update(moment);
     if (event.kind == EventKind::start) continue;
     std::string& sentence = words[moment.step];
     if (!sentence.empty()) sentence += "; ";
@@ -45,7 +46,8 @@ std::string step_list(const Diagram& diagram, const Timeline& timeline, const Co
   }
   std::string list;
   for (std::size_t step = 0; step < words.size(); ++step) {
-    list += fmt::format("<li data-x=\"{:.1f}\">{}{}</li>\n", columns.x[step], escape_html(words[step]), updates[step]);
+    list += fmt::format("<li data-x=\"{:.1f}\">{}{}</li>\n", columns.x[step], report::escape_html(words[step]),
+                        updates[step]);
   }
   return list;
 }
@@ -56,11 +58,11 @@ std::string stepping_page(const Diagram& diagram, const Timeline& timeline) {
   const Columns columns = lay_out_columns(timeline, diagram.sites);
   std::string panels;
   for (const Panel& panel : diagram.panels) {
-    panels += fmt::format("<section><h2>{}</h2>{}</section>\n", escape_html(panel.title), panel.svg);
+    panels += fmt::format("<section><h2>{}</h2>{}</section>\n", report::escape_html(panel.title), panel.svg);
   }
-  return fmt::format(fmt::runtime(kPage), fmt::arg("title", escape_html(diagram.title())), fmt::arg("style", kStyle),
-                     fmt::arg("summary", escape_html(diagram.summary())),
-                     fmt::arg("failure", escape_html(diagram.failure)),
+  return fmt::format(fmt::runtime(kPage), fmt::arg("title", report::escape_html(diagram.title())),
+                     fmt::arg("style", kStyle), fmt::arg("summary", report::escape_html(diagram.summary())),
+                     fmt::arg("failure", report::escape_html(diagram.failure)),
                      fmt::arg("names", draw_site_names(diagram.sites).svg("The sites")),
                      fmt::arg("picture", draw_space_time(diagram, timeline, columns).svg("Space-time diagram")),
                      fmt::arg("legend", draw_legend(diagram, timeline).svg("Legend")), fmt::arg("sites", diagram.sites),
@@ -68,4 +70,4 @@ std::string stepping_page(const Diagram& diagram, const Timeline& timeline) {
                      fmt::arg("script", kScript));
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

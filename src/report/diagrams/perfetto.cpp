@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/diagrams/space_time.hpp"
 #include "report/diagrams/writers.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 using Json = nlohmann::json;
@@ -106,7 +106,7 @@ std::string perfetto_json(const Diagram& diagram, const Timeline& timeline) {
   for (const Slice& slice : slices) end = std::max(end, slice.begin + slice.length);
   for (const Spell& spell : timeline.spells) {
     const Duration begin = slices[spell.from].begin;
-    writer.slice(spell.site, spell.activity == Activity::inside ? diagram.inside : describe(spell.activity),
+    writer.slice(spell.site, spell.activity == Activity::inside ? "critical section" : describe(spell.activity),
                  {begin, (spell.to ? slices[*spell.to].begin : end) - begin});
   }
   for (std::size_t index = 0; index < slices.size(); ++index) {
@@ -117,4 +117,4 @@ std::string perfetto_json(const Diagram& diagram, const Timeline& timeline) {
   return writer.finish();
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

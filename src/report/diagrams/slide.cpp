@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "report/diagrams/space_time.hpp"
 #include "report/diagrams/writers.hpp"
 #include "report/escape.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 constexpr double kMargin = 16;
@@ -31,8 +31,8 @@ class Slide {
       else lines.back() += ' ' + word;
     }
     for (const std::string& line : lines) {
-      add({fmt::format(R"(<text y="{0}" font-size="{0}" {1}>{2}</text>)", size, attributes, escape_html(line)), 0,
-           1.45 * size},
+      add({fmt::format(R"(<text y="{0}" font-size="{0}" {1}>{2}</text>)", size, attributes, report::escape_html(line)),
+           0, 1.45 * size},
           kMargin);
     }
   }
@@ -67,4 +67,4 @@ std::string slide_svg(const Diagram& diagram, const Timeline& timeline) {
   return slide.finish(diagram.title());
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

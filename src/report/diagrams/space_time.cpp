@@ -10,7 +10,7 @@
 
 #include "report/escape.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 // Styles are attributes and not CSS, because slide programs read little CSS.
@@ -49,7 +49,7 @@ std::string mark(EventKind kind, Position at) {
 }
 
 std::string text(Position at, std::string_view words, std::string_view attributes = "") {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", at.x, at.y, attributes, escape_html(words));
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", at.x, at.y, attributes, report::escape_html(words));
 }
 
 /// Turns what follows about `at`, so that its x axis runs along the line.
@@ -99,7 +99,7 @@ class Painter {
 
   static std::string group(const Moment& moment, std::string_view kind, std::string_view elements) {
     return fmt::format("<g class=\"{}\" data-step=\"{}\"><title>site {} {}</title>{}</g>\n", kind, moment.step,
-                       moment.event->site, escape_html(event_in_words(*moment.event)), elements);
+                       moment.event->site, report::escape_html(event_in_words(*moment.event)), elements);
   }
 
   void paint_times(double bottom) {
@@ -176,7 +176,7 @@ std::string Drawing::svg(std::string_view title) const {
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
       R"(font-family="Helvetica, Arial, sans-serif" font-size="{2}" fill="{3}" role="img" aria-label="{4}">)"
       "\n{5}</svg>\n",
-      width, height, kLabelSize, kInk, escape_html(title), elements);
+      width, height, kLabelSize, kInk, report::escape_html(title), elements);
 }
 
 Drawing draw_space_time(const Diagram& diagram, const Timeline& timeline, const Columns& columns) {
@@ -211,7 +211,7 @@ Drawing draw_legend(const Diagram& diagram, const Timeline& timeline) {
       timeline.moments, [](const Moment& moment) { return moment.event->kind == EventKind::send && !moment.partner; });
   add(has_event(EventKind::request), mark(EventKind::request, {18, kY}), "request");
   add(has_spell(Activity::waiting), band(Activity::waiting, 0, 24, kY), "waiting");
-  add(has_spell(Activity::inside), band(Activity::inside, 0, 24, kY), diagram.inside);
+  add(has_spell(Activity::inside), band(Activity::inside, 0, 24, kY), "critical section");
   add(has_spell(Activity::paused), band(Activity::paused, 0, 24, kY), "paused");
   add(has_event(EventKind::crash), mark(EventKind::crash, {16, kY}), "crash");
   add(has_event(EventKind::lose), mark(EventKind::lose, {18, kY}), "lost message");
@@ -227,4 +227,4 @@ std::string axis_time(Duration time) {
   return nanoseconds < 1e9 ? fmt::format("{:.5g} ms", nanoseconds / 1e6) : fmt::format("{:.6g} s", nanoseconds / 1e9);
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

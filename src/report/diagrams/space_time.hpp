@@ -6,7 +6,7 @@
 #include "report/diagrams/diagram.hpp"
 #include "report/diagrams/geometry.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 /// SVG elements, and the size of the box at the origin that they fill.
 struct Drawing {
@@ -27,4 +27,4 @@ Drawing draw_legend(const Diagram& diagram, const Timeline& timeline);
 /// "12.5 µs"
 std::string axis_time(Duration time);
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <tuple>
 
-namespace dmebench {
+namespace dmebench::diagrams {
 namespace {
 
 bool arrives(const TraceEvent& event) { return event.kind == EventKind::receive || event.kind == EventKind::lose; }
@@ -154,4 +154,4 @@ std::string event_in_words(const TraceEvent& event) {
   return event.label;
 }
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "model/trace.hpp"
+#include "experiment/trace.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 enum class Activity : std::uint8_t { idle, waiting, inside, paused, crashed };
 
@@ -45,4 +45,4 @@ std::string message_in_full(const TraceEvent& event);
 /// What the site does: "receives Request(time=2) from site 0".
 std::string event_in_words(const TraceEvent& event);
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

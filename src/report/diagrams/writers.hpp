@@ -5,7 +5,7 @@
 #include "report/diagrams/diagram.hpp"
 #include "report/diagrams/timeline.hpp"
 
-namespace dmebench {
+namespace dmebench::diagrams {
 
 /// With its title, legend and panels.
 std::string slide_svg(const Diagram& diagram, const Timeline& timeline);
@@ -14,4 +14,4 @@ std::string stepping_page(const Diagram& diagram, const Timeline& timeline);
 /// The Trace Event format, which Perfetto reads.
 std::string perfetto_json(const Diagram& diagram, const Timeline& timeline);
 
-}  // namespace dmebench
+}  // namespace dmebench::diagrams

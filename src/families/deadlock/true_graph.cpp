@@ -1,0 +1,86 @@
+#include "families/deadlock/true_graph.hpp"
+
+#include <algorithm>
+
+namespace dmebench::deadlock {
+namespace {
+
+using Kind = LogEntry::Kind;
+using Entry = TrueGraph::Entry;
+
+bool excludes(LockMode left, LockMode right) { return left == LockMode::exclusive || right == LockMode::exclusive; }
+
+/// A request waits for the holders that exclude it. If none does, it waits for the request at the head of the queue.
+bool point_arcs(const TrueGraph::Lock& lock, Entry& waiter, Duration now) {
+  const std::vector<TrueGraph::Arc> before = std::exchange(waiter.arcs, {});
+  bool added = false;
+  const auto point_at = [&](const Entry& other) {
+    if (other.party == waiter.party || !excludes(other.mode, waiter.mode)) return;
+    const auto old = std::ranges::find(before, other.party, &TrueGraph::Arc::to);
+    waiter.arcs.push_back({other.party, old == before.end() ? now : old->since});
+    added = added || old == before.end();
+  };
+  std::ranges::for_each(lock.holders, point_at);
+  if (waiter.arcs.empty() && waiter.mode == LockMode::shared) point_at(lock.queue.front());
+  return added;
+}
+
+void note_request(TrueGraph::Node& node, const LogEntry& entry) {
+  if (entry.attempt != node.attempt || entry.wait < node.wait) return;
+  if (entry.wait > node.wait) node = {.attempt = node.attempt, .wait = entry.wait, .doomed = node.doomed};
+  node.requests = entry.of;
+  if (entry.kind == Kind::queued) node.queued_at.push_back(entry.resource);
+  // A graph's locks are held from the start, and answer no wait.
+  else if (entry.wait > 0 || entry.mode == LockMode::message) node.answered = true;
+}
+
+}  // namespace
+
+TrueGraph::Outcome TrueGraph::apply(const LogEntry& entry) {
+  Node& node = nodes[entry.process];
+  const Party party{entry.process, entry.attempt};
+  if (entry.kind == Kind::committed || entry.kind == Kind::aborted) {
+    node = {.attempt = entry.attempt + 1, .wait = entry.wait};
+    return {};
+  }
+  if (entry.kind == Kind::doomed) {
+    node.doomed = node.doomed || entry.attempt == node.attempt;
+    return {};
+  }
+
+  Lock& lock = locks[entry.resource];
+  if (entry.kind != Kind::released) note_request(node, entry);
+  if (entry.kind == Kind::queued) {
+    point_arcs(lock, lock.queue.emplace_back(Entry{party, entry.mode, {}}), entry.time);
+    return {.added_arc = true};
+  }
+  Outcome outcome;
+  const auto own = [&](const Entry& each) { return each.party == party; };
+  std::erase_if(lock.queue, own);
+  std::erase_if(lock.holders, own);
+  if (entry.kind == Kind::granted) {
+    outcome.conflicting_grant =
+        std::ranges::any_of(lock.holders, [&](const Entry& holder) { return excludes(holder.mode, entry.mode); });
+    if (entry.mode != LockMode::message) lock.holders.push_back({party, entry.mode, {}});
+  }
+  for (Entry& waiter : lock.queue) outcome.added_arc |= point_arcs(lock, waiter, entry.time);
+  return outcome;
+}
+
+std::vector<TrueGraph::Arc> TrueGraph::arcs_from(ProcessId process) const {
+  const Node& node = nodes[process];
+  const bool any = model == WaitModel::any;
+  if (any && (node.answered || node.queued_at.size() < node.requests)) return {};
+  std::vector<Arc> arcs;
+  for (const ResourceId resource : node.queued_at) {
+    const auto own = std::ranges::find(locks[resource].queue, Party{process, node.attempt}, &Entry::party);
+    if (own == locks[resource].queue.end()) continue;
+    for (const Arc& arc : own->arcs) {
+      if (counts(arc.to)) arcs.push_back(arc);
+      else if (any) return {};
+    }
+  }
+  return arcs;
+}
+
+}  // namespace dmebench::deadlock

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "families/mutex/layout.hpp"
+#include "input/table.hpp"
+
+namespace dmebench::mutex {
+
+/// Rows under a `site,quorum` header, or with no header a line of members for each site. They must intersect.
+Quorums read_quorums(input::Table table);
+/// Rows under a `site,parent` header, or with no header a line for each edge. The result is rooted at site 0.
+Tree read_tree(input::Table table);
+
+}  // namespace dmebench::mutex

@@ -1,0 +1,243 @@
+#include "families/mutex/load.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+
+namespace dmebench::mutex {
+namespace {
+
+/// One request in the system at a time. The site that leaves hands over to the next, which the seed picks.
+class LowLoad final : public Load {
+ public:
+  LowLoad(const MutexPlan& plan, Host& host, SiteId self) : Load(plan, host), self_(self) {}
+
+  bool start() override {
+    if (self_ == 0) hand_over();
+    return start_at(kNever);
+  }
+  void leaving(Piggyback& piggyback) override {
+    const bool enough = turns_begun_ >= plan_->least_entries && piggyback.exit_time >= plan_->least_time;
+    piggyback.phase = enough ? Phase::over : Phase::measuring;
+  }
+  void hand_over() override {
+    const SiteId next = plan_->requesters[Random::stream(plan_->seed, turns_begun_).below(plan_->requesters.size())];
+    if (plan_->algorithm->restless) host_->signal(next, turns_begun_);
+    else host_->signal_when_quiet(next, turns_begun_);
+  }
+  bool take_over(std::uint64_t turn) override {
+    turns_begun_ = turn + 1;
+    return !exhausted();
+  }
+  [[nodiscard]] bool exhausted() const override { return wound_down_ && !plan_->faults.faults.empty(); }
+  [[nodiscard]] bool is_served(bool /*idle*/, std::uint64_t /*entries*/) const override { return true; }
+
+ private:
+  SiteId self_;
+  std::uint64_t turns_begun_ = 0;
+};
+
+/// Every requester asks again as it leaves. Until the first requests of the others land, the site with the token
+/// could enter again and again for free, so such an entry is left out, and the site then waits to hear from another.
+class ClosedLoad : public Load {
+ public:
+  ClosedLoad(const MutexPlan& plan, Host& host, bool asks) : Load(plan, host), asks_(asks) {}
+
+  bool start() override { return start_at(asks_ ? Duration::zero() : kNever); }
+
+  Reckoning left(const Visit& visit, const Piggyback& piggyback) override {
+    const bool starting = visit.before.phase == Phase::warming || visit.entered < generation_settles_at_;
+    if (!starting || !visit.entered_for_free || visit.handoff) return Load::left(visit, piggyback);
+
+    awaiting_rivals_ = piggyback.phase == Phase::warming && visit.left_for_free && host_->remote_memory() == nullptr;
+    if (awaiting_rivals_) await_rivals();
+    else Load::left(visit, piggyback);
+    return {.counted = false, .timed = false, .opens_window = reckoning_.opens_window};
+  }
+
+  void begin_generation() override { generation_settles_at_ = host_->now() + 2 * plan_->network.longest_delay(); }
+
+ protected:
+  virtual void await_rivals() { arrival_ = wound_down_ ? kNever : next_arrival_; }
+
+ private:
+  bool asks_;
+  /// Until then the requests of a new generation are still in flight, as at the start of the run.
+  Duration generation_settles_at_{};
+};
+
+/// The piggyback takes the run through its phases, at no cost in messages.
+class HighLoad final : public ClosedLoad {
+ public:
+  HighLoad(const MutexPlan& plan, Host& host, bool asks, Duration first_requests_landed)
+      : ClosedLoad(plan, host, asks), first_requests_landed_(first_requests_landed) {}
+
+  void leaving(Piggyback& piggyback) override {
+    reckoning_ = {.timed = piggyback.phase == Phase::measuring};
+    next_arrival_ = piggyback.exit_time + plan_->think;
+    if (!reckoning_.timed || !was_timed_ || is_long_enough(piggyback)) advance(piggyback);
+  }
+
+ private:
+  [[nodiscard]] bool is_long_enough(const Piggyback& piggyback) const {
+    return piggyback.exit_time >= least_end_ && piggyback.number >= least_number_;
+  }
+
+  [[gnu::noinline]] void advance(Piggyback& piggyback) {
+    next_arrival_ = std::max(next_arrival_, first_requests_landed_);
+    if (piggyback.phase == Phase::warming && !std::exchange(has_entered_, true))
+      reckoning_.opens_window = pass(piggyback);
+    if (piggyback.phase == Phase::measuring) {
+      // Only the site that opened the window knows its start. The others count from later, and so never stop early.
+      if (least_end_ == kNever) {
+        least_end_ = piggyback.exit_time + plan_->least_time;
+        least_number_ = piggyback.number + plan_->least_entries;
+      }
+      // An algorithm that serves sites in batches is not timed on one batch alone.
+      if (reckoning_.timed && !std::exchange(was_timed_, true)) ++piggyback.requesters_passed;
+      if (piggyback.requesters_passed == plan_->requesters.size() && is_long_enough(piggyback)) {
+        piggyback.phase = Phase::stopping;
+        piggyback.requesters_passed = 0;
+      }
+    }
+    if (piggyback.phase >= Phase::stopping) {
+      next_arrival_ = kNever;
+      pass(piggyback);
+    }
+  }
+
+  /// Says whether this site was the last requester to pass the phase, which then gives way to the next.
+  bool pass(Piggyback& piggyback) const {
+    if (++piggyback.requesters_passed < plan_->requesters.size()) return false;
+    piggyback.requesters_passed = 0;
+    piggyback.phase = piggyback.phase == Phase::warming ? Phase::measuring : Phase::over;
+    return true;
+  }
+
+  /// Until then sites near the token could take cheap turns among themselves, and so nobody asks again.
+  Duration first_requests_landed_;
+  bool has_entered_ = false;
+  bool was_timed_ = false;
+  Duration least_end_ = kNever;
+  std::uint64_t least_number_ = 0;
+};
+
+/// The high load under faults. It goes by the clock, and on until the site is told to stop.
+class UnendingLoad final : public ClosedLoad {
+ public:
+  using ClosedLoad::ClosedLoad;
+
+  void leaving(Piggyback& piggyback) override {
+    reckoning_.timed = piggyback.exit_time > plan_->faults.warm_until;
+    if (reckoning_.timed) piggyback.phase = Phase::measuring;
+    next_arrival_ = piggyback.exit_time + plan_->think;
+  }
+
+  [[nodiscard]] bool is_served(bool idle, std::uint64_t entries) const override {
+    const std::size_t requesters = plan_->requesters.size();
+    const std::size_t survivors = requesters - std::min(plan_->faults.faults.size(), requesters - 1);
+    return (idle && exhausted()) || entries * survivors >= plan_->least_entries;
+  }
+
+ private:
+  /// Every rival may have crashed.
+  void await_rivals() override {
+    ClosedLoad::await_rivals();
+    host_->set_alarm(std::max(arrival_, plan_->faults.warm_until));
+  }
+};
+
+/// Given their number, a Poisson process's arrivals are uniform. They are drawn in order, so none is stored.
+class PoissonLoad final : public Load {
+ public:
+  PoissonLoad(const MutexPlan& plan, Host& host, SiteId self, std::uint64_t arrivals)
+      : Load(plan, host),
+        random_(Random::stream(~plan.seed, self)),
+        arrivals_left_(arrivals),
+        total_(poisson_arrivals(plan)),
+        horizon_(poisson_horizon(plan)) {}
+
+  bool start() override { return start_at(draw()); }
+  void leaving(Piggyback& piggyback) override {
+    piggyback.phase = Piggyback::place_of(piggyback.number) >= total_ ? Phase::over : Phase::measuring;
+    next_arrival_ = draw();
+  }
+
+ private:
+  Duration draw() {
+    if (arrivals_left_ == 0) return kNever;
+    share_left_ *= std::pow(1 - random_.fraction(), 1 / static_cast<double>(arrivals_left_--));
+    return std::chrono::duration_cast<Duration>(horizon_ * (1 - share_left_));
+  }
+
+  Random random_;
+  std::uint64_t arrivals_left_;
+  std::uint64_t total_;
+  Duration horizon_;
+  double share_left_ = 1;
+};
+
+}  // namespace
+
+bool Load::start_at(Duration arrival) {
+  if (arrival == Duration::zero()) arrival_ = arrival;
+  else expect(arrival);
+  return arrival == Duration::zero();
+}
+
+Reckoning Load::left(const Visit& /*visit*/, const Piggyback& piggyback) {
+  arrival_ = wound_down_ ? kNever : next_arrival_;
+  if (piggyback.phase == Phase::over) host_->finish();
+  else if (next_arrival_ == kNever) hand_over();
+  else expect(arrival_);
+  return {.timed = reckoning_.timed && !wound_down_, .opens_window = reckoning_.opens_window};
+}
+
+void Load::wind_down(bool idle) {
+  wound_down_ = true;
+  awaiting_rivals_ = false;
+  if (idle) expect(kNever);
+}
+
+std::uint64_t poisson_arrivals(const MutexPlan& plan) {
+  if (plan.least_time == Duration::zero()) return plan.least_entries;
+  // Telling overload from chance takes a hundred arrivals. But a rate far past what the system can serve would
+  // queue work for far longer than the time that was asked for.
+  constexpr double kToShowOverload = 100;
+  const double fastest = 2 / seconds(plan.hold + plan.network.mean_delay() + std::chrono::nanoseconds(200));
+  const double arrivals =
+      std::max(std::min(plan.load.rate, fastest) * seconds(plan.least_time), std::min(plan.load.rate, kToShowOverload));
+  return std::clamp(static_cast<std::uint64_t>(arrivals), plan.least_entries, limits::kEntries);
+}
+
+Duration poisson_horizon(const MutexPlan& plan) {
+  constexpr double kLongest = 1e18;  // keeps sums of times inside 64 bits
+  const double nanoseconds = 1e9 * static_cast<double>(poisson_arrivals(plan)) / plan.load.rate;
+  return Duration(std::llround(std::min(nanoseconds, kLongest)));
+}
+
+std::unique_ptr<Load> LoadMaker::make(SiteId site, Host& host) {
+  const std::vector<SiteId>& requesters = plan_->requesters;
+  const auto place = std::ranges::lower_bound(requesters, site);
+  const bool asks = place != requesters.end() && *place == site;
+  if (plan_->load.kind == LoadKind::low) return std::make_unique<LowLoad>(*plan_, host, site);
+  if (plan_->load.kind == LoadKind::high) {
+    if (plan_->faults.faults.empty()) return std::make_unique<HighLoad>(*plan_, host, asks, longest_delay_);
+    return std::make_unique<UnendingLoad>(*plan_, host, asks);
+  }
+
+  if (arrivals_by_requester_.empty()) {
+    arrivals_by_requester_.resize(requesters.size());
+    Random random{plan_->seed};
+    for (std::uint64_t left = poisson_arrivals(*plan_); left > 0; --left) {
+      ++arrivals_by_requester_[random.below(requesters.size())];
+    }
+  }
+  return std::make_unique<PoissonLoad>(*plan_, host, site,
+                                       asks ? arrivals_by_requester_[place - requesters.begin()] : 0);
+}
+
+}  // namespace dmebench::mutex

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/histogram.hpp"
+#include "experiment/faults/fault.hpp"
+#include "experiment/trace.hpp"
+#include "families/mutex/entry_log.hpp"
+#include "families/mutex/piggyback.hpp"
+
+namespace dmebench::mutex {
+
+/// One pass through the critical section.
+struct Visit {
+  Duration arrived{};
+  Duration requested{};
+  Duration entered{};
+  Duration left{};
+  /// The site's piggyback as it entered.
+  Piggyback before;
+  /// The entry before this one was another site's.
+  bool handoff = false;
+  /// The site sent and received nothing from its request to its entry, and nothing from there to the end of its exit.
+  bool entered_for_free = false;
+  bool left_for_free = false;
+};
+
+/// What a load makes of a visit.
+struct Reckoning {
+  bool counted = true;
+  bool timed = true;
+  /// The timed window starts at this exit.
+  bool opens_window = false;
+};
+
+struct SiteSummary {
+  SiteId site = 0;
+  std::uint64_t entries = 0;
+  /// Leaves out the entries that cost nothing only because nobody else's request had landed yet.
+  std::uint64_t counted_entries = 0;
+  std::uint64_t timed_entries = 0;
+  std::uint64_t highest_number = 0;
+  std::uint64_t messages_handled = 0;
+  bool crashed = false;
+  /// It was told to stop asking.
+  bool cut_short = false;
+  /// What the site was doing at the end, if it was not idle.
+  std::string predicament;
+};
+
+/// What the sites of one process have seen. Its size does not depend on the number of entries.
+struct Tally {
+  std::vector<std::uint64_t> messages_by_type;
+  std::uint64_t bytes = 0;
+  std::uint64_t handoffs = 0;
+
+  // Over the timed entries.
+  Histogram response;
+  Mean sojourn;
+  Mean sync_delay;
+  Mean sync_hops;
+  std::uint64_t overtaken = 0;
+  Duration longest_wait{};
+  Duration window_start{};
+  Duration window_end{};
+
+  std::vector<SiteSummary> sites;
+  faults::FaultLog faults;
+  EntryLog entry_log;
+  TraceEvents trace;
+
+  void time(const Visit& visit) {
+    response.add(visit.left - visit.requested);
+    sojourn.add(visit.left - visit.arrived);
+    longest_wait = std::max(longest_wait, visit.entered - visit.requested);
+    window_end = std::max(window_end, visit.left);
+    if (visit.requested < visit.before.latest_request) ++overtaken;
+    if (visit.handoff && visit.requested < visit.before.exit_time) {
+      sync_delay.add(visit.entered - visit.before.exit_time);
+      if (visit.before.hops != Piggyback::kTooManyHops) sync_hops.add(visit.before.hops);
+    }
+  }
+
+  void merge(const Tally& other);
+};
+
+}  // namespace dmebench::mutex

@@ -1,0 +1,82 @@
+// What a result file holds. docs/results.md describes its JSON.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dmebench/types.hpp"
+
+namespace dmebench::inline results {
+
+/// From best to worst, so that a point's status is the greatest among its repetitions.
+enum class Status : std::uint8_t { ok, skipped, stalled, missed, unsafe, error };
+
+std::string to_string(Status status);
+
+/// One row of a table.
+struct PointKey {
+  std::string family;
+  std::string algorithm;
+  SiteId sites = 0;
+  std::string workload;
+  /// What the family calls its workloads, such as "load".
+  std::string workload_label = "workload";
+
+  /// "mutex/lamport/sites:4/load:high", which --benchmark_filter matches.
+  [[nodiscard]] std::string name() const;
+  friend auto operator<=>(const PointKey&, const PointKey&) = default;
+};
+
+/// The outcome of one repetition of one point.
+struct Measurement {
+  Status status = Status::ok;
+  /// Why the status is not ok: who waits for what, say.
+  std::string detail;
+  /// The entries or commits that were timed, and how long they took. Their ratio is Google Benchmark's time.
+  std::uint64_t iterations = 0;
+  double seconds = 0;
+  /// By column name. A figure that does not apply is absent.
+  std::map<std::string, double> figures;
+  std::map<std::string, std::string> texts;
+};
+
+struct Provenance;
+
+struct Record {
+  PointKey point;
+  int repetition = 0;
+  Measurement measurement;
+  /// Set if the record comes from a launch before its ResultSet's own, as on resuming.
+  std::shared_ptr<const Provenance> earlier_launch;
+};
+
+/// Every option that shapes the figures, by its name without dashes, with defaults filled in. It leaves out
+/// those that only choose points or repetitions. A file stands as its base name and a digest of what it said.
+using Settings = std::map<std::string, std::string>;
+
+/// Where and how one launch ran. It holds no path.
+struct Provenance {
+  std::string date;
+  std::string version;
+  std::string commit;
+  std::string compiler;
+  std::string mpi_library;  // empty in the simulator
+  std::string processor;
+  /// The host of each rank, in the order in which sites take them.
+  std::vector<std::string> hosts;
+  int cores = 0;
+
+  friend bool operator==(const Provenance&, const Provenance&) = default;
+};
+
+struct ResultSet {
+  std::string engine;  // "mpi" or "sim"
+  Settings settings;
+  Provenance provenance;
+  std::vector<Record> records;
+};
+
+}  // namespace dmebench::inline results
