@@ -4,6 +4,7 @@
 #include "families/deadlock/case_files.hpp"
 #include "families/deadlock/catalogue.hpp"
 #include "families/deadlock/deadlock_experiment.hpp"
+#include "families/deadlock/schedule_file.hpp"
 
 namespace dmebench::test {
 

@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "families/deadlock/case_files.hpp"
 #include "families/deadlock/plan.hpp"
+#include "families/deadlock/schedule_file.hpp"
 #include "tests/support/file_forms.hpp"
 #include "tests/support/paths.hpp"
 
@@ -17,6 +18,8 @@ using ::testing::HasSubstr;
 using ::testing::Pair;
 using Refusals = std::vector<std::pair<std::string, std::string>>;
 
+constexpr Workload (*kReadGraph)(input::Table, WaitModel) = read_graph;
+
 Workload read(auto reader, const std::string& text) {
   const test::Scratch scratch;
   return reader(input::Table(scratch.write("case.csv", text)), WaitModel::all);
@@ -26,11 +29,11 @@ TEST(GraphFile, EveryFormGivesTheSameGraph) {
   const auto forms = test::file_forms({{"waiter", "holder", "waiter_site"}, {"Zoë", "b c", "2"}, {"b c", "d", ""}});
   for (const auto& [form, text] : forms) {
     SCOPED_TRACE(form);
-    const Workload graph = read(read_graph, text);
+    const Workload graph = read(kReadGraph, text);
     EXPECT_THAT(graph.process_names, ElementsAre("Zoë", "b c", "d"));
     EXPECT_THAT(graph.edges, ElementsAre(Pair(0, 1), Pair(1, 2)));
     EXPECT_THAT(graph.placed, ElementsAre(Pair(0, 2)));
-    EXPECT_EQ(graph.setting, read(read_graph, forms.at("clean")).setting);
+    EXPECT_EQ(graph.setting, read(kReadGraph, forms.at("clean")).setting);
   }
 }
 
@@ -48,12 +51,12 @@ TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
 }
 
 TEST(GraphFile, NamesThatOnlyLookOddAreRead) {
-  const Workload graph = read(read_graph, "waiter,holder\n#1st try, May\n\"#1\",job 1\n1,#1\nbackup,nightly backup\n");
+  const Workload graph = read(kReadGraph, "waiter,holder\n#1st try, May\n\"#1\",job 1\n1,#1\nbackup,nightly backup\n");
   EXPECT_THAT(graph.process_names, ElementsAre("#1", "job 1", "1", "backup", "nightly backup"));
 }
 
 TEST(GraphFile, ASiteMayHaveADecimalPoint) {
-  EXPECT_THAT(read(read_graph, "waiter,holder,holder_site\na,b,2.0\nb,c,\n").placed, ElementsAre(Pair(1, 2)));
+  EXPECT_THAT(read(kReadGraph, "waiter,holder,holder_site\na,b,2.0\nb,c,\n").placed, ElementsAre(Pair(1, 2)));
 }
 
 void expect_refusals(auto reader, const Refusals& cases) {
@@ -64,7 +67,7 @@ void expect_refusals(auto reader, const Refusals& cases) {
 }
 
 TEST(GraphFile, AMistakeIsNamedWithItsLine) {
-  expect_refusals(read_graph, {{"waiter,owner\na,b\n", "1: the column 'holder' is missing"},
+  expect_refusals(kReadGraph, {{"waiter,owner\na,b\n", "1: the column 'holder' is missing"},
                                {"waiter,holder\n", "1: there are no rows"},
                                {"waiter,holder\na,b\nc,c\n", "3: 'c' waits for itself"},
                                {"waiter,holder\na,b\nc,\n", "3: the holder is missing"},

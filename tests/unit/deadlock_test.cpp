@@ -7,6 +7,7 @@
 #include "families/deadlock/catalogue.hpp"
 #include "families/deadlock/deadlock_experiment.hpp"
 #include "families/deadlock/deadlock_site.hpp"
+#include "families/deadlock/schedule_file.hpp"
 #include "tests/support/deadlock_runs.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/sample.hpp"

@@ -1,51 +1,12 @@
 #include "families/deadlock/case_files.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <memory>
-
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "families/deadlock/case_table.hpp"
 
 namespace dmebench::deadlock {
 namespace {
-
-/// A column that the header has.
-struct Cells {
-  const input::Table& table;
-  std::string name;
-  std::size_t index = *table.column(name);
-
-  std::string_view operator()(const input::TableRow& row) const {
-    if (row.cell(index).empty()) throw InputError("{}: the {} is missing", table.where(row), name);
-    return row.cell(index);
-  }
-};
-
-/// Numbers names in the order in which they first appear.
-class Numbering {
- public:
-  explicit Numbering(std::vector<std::string>& names) : names_(&names) {}
-
-  std::uint32_t operator()(const Cells& cells, const input::TableRow& row) {
-    const std::string_view name = cells(row);
-    const auto [at, added] = numbers_.try_emplace(lower_case(name), static_cast<std::uint32_t>(names_->size()));
-    if (added) names_->emplace_back(name);
-    if (const std::string& earlier = (*names_)[at->second]; earlier != name) {
-      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart",
-                       cells.table.where(row), earlier, name);
-    }
-    return at->second;
-  }
-  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
-    const auto at = numbers_.find(lower_case(name));
-    return at == numbers_.end() ? std::nullopt : std::optional(at->second);
-  }
-
- private:
-  std::vector<std::string>* names_;
-  boost::unordered_flat_map<std::string, std::uint32_t> numbers_;
-};
 
 /// Several holders in a row would pass for one process that never waits, or for an extra column, and hide a deadlock.
 void require_one_holder_a_row(const input::Table& table, const Workload& graph, const Numbering& numbers,
@@ -73,24 +34,6 @@ void require_one_holder_a_row(const input::Table& table, const Workload& graph, 
   }
 }
 
-void require_exclusive(const input::Table& table, const input::TableRow& row, std::optional<std::size_t> modes) {
-  static const std::set<std::string> kShared{"shared", "share", "s", "read", "r"};
-  if (modes && kShared.contains(lower_case(row.cell(*modes)))) {
-    throw InputError("{}: the mode is '{}', but a schedule's locks are all exclusive", table.where(row),
-                     row.cell(*modes));
-  }
-}
-
-void require_sound_rows(const input::Table& table) {
-  if (table.rows().empty()) throw InputError("{}: there are no rows below the header", table.where(table.header()));
-  for (const input::TableRow& row : table.rows()) {
-    if (row.cells.size() <= table.header().cells.size()) continue;
-    throw InputError(
-        "{}: '{}' is in no column of the header; give a row one name for each, in quotes if it holds a separator",
-        table.where(row), row.cells.back());
-  }
-}
-
 class Placer {
  public:
   Placer(const input::Table& table, Workload& workload) : table_(&table), workload_(&workload) {}
@@ -112,24 +55,6 @@ class Placer {
   const input::Table* table_;
   Workload* workload_;
   SiteId highest_ = -1;
-};
-
-std::string setting_of(const input::Table& table, const auto& meaning) {
-  Writer bytes;
-  encode(bytes, meaning);
-  return input::file_setting(table.name(), {reinterpret_cast<const char*>(bytes.bytes().data()), bytes.bytes().size()});
-}
-
-/// The transactions of one process, as its rows are read.
-struct Script {
-  std::vector<LockSteps> committed;
-  LockSteps open;
-  std::set<ResourceId> held;
-
-  void commit() {
-    committed.push_back(std::exchange(open, {}));
-    held.clear();
-  }
 };
 
 }  // namespace
@@ -169,52 +94,8 @@ Workload read_graph(input::Table table, WaitModel model) {
   return graph;
 }
 
-Workload read_schedule(input::Table table, WaitModel model) {
-  table.use_header({"process", "action", "resource"});
-  require_sound_rows(table);
-  const Cells processes{table, "process"};
-  const Cells actions{table, "action"};
-  const Cells resources{table, "resource"};
-  const std::optional<std::size_t> modes = table.column("mode");
-
-  Workload schedule{.kind = WorkloadKind::schedule, .model = model};
-  Numbering process_number(schedule.process_names);
-  Numbering resource_number(schedule.resource_names);
-  std::vector<Script> scripts;
-  for (const input::TableRow& row : table.rows()) {
-    const ProcessId process = process_number(processes, row);
-    scripts.resize(schedule.process_names.size());
-    schedule.turns.push_back(process);
-    if (parse_choice(actions(row), table.where(row) + ": action", {"lock", "commit"}) == 1) {
-      scripts[process].commit();
-      continue;
-    }
-    require_exclusive(table, row, modes);
-    const ResourceId resource = resource_number(resources, row);
-    if (!scripts[process].held.insert(resource).second) {
-      throw InputError("{}: '{}' would wait for itself: it has locked '{}' already", table.where(row), processes(row),
-                       resources(row));
-    }
-    scripts[process].open.push_back({{resource}});
-  }
-
-  auto transactions = std::make_shared<std::vector<std::vector<LockSteps>>>();
-  for (Script& script : scripts) {
-    if (!script.open.empty()) {
-      script.commit();
-      schedule.turns.push_back(static_cast<ProcessId>(transactions->size()));
-    }
-    transactions->push_back(std::move(script.committed));
-  }
-  schedule.processes = static_cast<ProcessId>(scripts.size());
-  schedule.resources = static_cast<ResourceId>(schedule.resource_names.size());
-  schedule.locks = static_cast<double>(schedule.turns.size());
-  schedule.script = [transactions](ProcessId process, std::uint32_t number, std::uint64_t /*seed*/) {
-    const std::vector<LockSteps>& own = (*transactions)[process];
-    return number < own.size() ? std::optional(own[number]) : std::nullopt;
-  };
-  schedule.setting = setting_of(table, std::pair(schedule.process_names, std::pair(schedule.turns, *transactions)));
-  return schedule;
+Workload read_graph(const GraphSource& source, WaitModel model) {
+  return read_graph(input::Table(source.path, limits::kLocks), model);
 }
 
 }  // namespace dmebench::deadlock

@@ -1,4 +1,4 @@
-// Users' own cases: --graph and --schedule. docs/deadlock.md describes both formats.
+// A user's own --graph. docs/deadlock.md describes the formats.
 #pragma once
 
 #include "families/deadlock/workload.hpp"
@@ -6,7 +6,13 @@
 
 namespace dmebench::deadlock {
 
+struct GraphSource {
+  std::string path;
+  /// The text of --columns.
+  std::optional<std::string> columns;
+};
+
+Workload read_graph(const GraphSource& source, WaitModel model);
 Workload read_graph(input::Table table, WaitModel model);
-Workload read_schedule(input::Table table, WaitModel model);
 
 }  // namespace dmebench::deadlock

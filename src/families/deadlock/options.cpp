@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "families/deadlock/case_files.hpp"
+#include "families/deadlock/schedule_file.hpp"
 
 namespace dmebench::deadlock {
 namespace {
@@ -37,6 +38,8 @@ std::vector<Option> DeadlockOptions::options() {
   return {
       {"--workload", "NAME", "transactions, philosophers, ring or messages", &workload},
       {"--graph", "FILE", "Your own wait-for graph: CSV with waiter,holder[,waiter_site,holder_site]", &graph},
+      {"--columns", "ROLE=NAME,...", "The columns of --graph, as in waiter=pid,holder=blocked_by,age=xact_start",
+       &columns},
       {"--schedule", "FILE", "Your own schedule: CSV with process,action,resource", &schedule},
       {"--model", "and|or", "Whether a wait needs all that it asks for, or any one (and; or for messages)", &model},
       {"--victim", "youngest|fewest-locks", "Which member of a deadlock a detector aborts (youngest)", &victim},
@@ -76,7 +79,7 @@ DeadlockChoice::DeadlockChoice(const DeadlockOptions& options, const OptionText&
   if (base_.detect_every < std::chrono::microseconds(1)) throw InputError("--detect-every: the least is 1us");
 
   if (options.graph)
-    file_ = std::make_shared<Workload>(read_graph(input::Table(*options.graph, limits::kLocks), shape_.model));
+    file_ = std::make_shared<Workload>(read_graph(GraphSource{*options.graph, options.columns}, shape_.model));
   if (options.schedule)
     file_ = std::make_shared<Workload>(read_schedule(input::Table(*options.schedule, limits::kLocks), shape_.model));
   base_.restarts = file_ == nullptr;
@@ -86,6 +89,7 @@ void DeadlockChoice::read_kind(const DeadlockOptions& options) {
   if (std::ranges::count(std::array{!options.workload, !options.graph, !options.schedule}, false) > 1) {
     throw InputError("give only one of --workload, --graph and --schedule");
   }
+  if (options.columns && !options.graph) throw InputError("--columns applies only to --graph");
   if (options.workload) {
     shape_.kind = static_cast<WorkloadKind>(
         parse_choice(*options.workload, "--workload", {"transactions", "philosophers", "ring", "messages"}));

@@ -8,7 +8,7 @@
 namespace dmebench::deadlock {
 
 struct DeadlockOptions {
-  OptionText workload, graph, schedule, model, victim, detect_every;
+  OptionText workload, graph, columns, schedule, model, victim, detect_every;
   OptionText transactions, concurrency, size, batch, resources, skew, shared, length;
 
   std::vector<Option> options();

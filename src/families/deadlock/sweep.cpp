@@ -41,6 +41,7 @@ class DeadlockSweeping final : public Sweeping {
       MethodChoice chosen = select_deadlock_methods(context.algorithms, plan.workload());
       require_sweep_size(chosen.methods.size() * sizes.size());
       sweep.notes = std::move(chosen.notes);
+      std::ranges::copy(plan.workload().notes, std::back_inserter(sweep.notes));
       for (const DeadlockInfo* method : chosen.methods) {
         plan.method = method;
         sweep.points.push_back(make_point(plan, choice.workload_name(), shared));

@@ -37,6 +37,8 @@ struct Workload {
   std::vector<ProcessId> turns;
   /// How the file stands in a result's settings.
   std::string setting;
+  /// What the reader has to say about the file.
+  std::vector<std::string> notes;
 
   [[nodiscard]] bool from_file() const { return kind >= WorkloadKind::graph; }
   [[nodiscard]] std::string process_name(ProcessId process) const;

@@ -3,6 +3,7 @@
 #include "families/deadlock/case_files.hpp"
 #include "families/deadlock/catalogue.hpp"
 #include "families/deadlock/check/stepped_deadlock.hpp"
+#include "families/deadlock/schedule_file.hpp"
 
 namespace dmebench::deadlock {
 namespace {
