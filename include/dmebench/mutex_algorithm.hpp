@@ -70,8 +70,8 @@ class MutexAlgorithm : Pinned {
 
 enum class MutexClass : std::uint8_t { centralized, token, permission, quorum, one_sided };
 
-/// Which name in `--algorithms` takes an algorithm in. A flawed one runs only when it is named.
-enum class MutexGroup : std::uint8_t { all, recovering, one_sided, flawed };
+/// Which name in `--algorithms` takes an algorithm in. Those of the last two run only when they are named.
+enum class MutexGroup : std::uint8_t { all, recovering, one_sided, by_name, flawed };
 
 enum class LoadKind : std::uint8_t { low, high, poisson };
 

@@ -35,7 +35,7 @@ TEST(Scenario, EveryShippedOneRunsUnderItsOwnAlgorithm) {
 }
 
 TEST(Scenario, TheSmallerTimestampEntersFirst) {
-  for (const auto& [algorithm, messages] : {std::pair{"lamport", 12}, {"ricart-agrawala", 8}}) {
+  for (const auto& [algorithm, messages] : {std::pair{"lamport", 12}, {"lamport-basic", 11}, {"ricart-agrawala", 8}}) {
     const Replay run = play("two-requests", algorithm);
     EXPECT_THAT(run.entries, ElementsAre(1, 0));
     EXPECT_EQ(run.messages, messages);
@@ -61,6 +61,18 @@ TEST(Scenario, MaekawaServesTheRequestsThatDeadlockItsBasicForm) {
   EXPECT_THAT(basic.entries, ElementsAre());
   EXPECT_THAT(basic.failure, HasSubstr("site 0 waits for Grant from site 1; site 1 waits for Grant from site 5; "
                                        "site 2 waits for Grant from site 2"));
+}
+
+TEST(Scenario, RaymondAsksOnceForTwoAndAsksAgain) {
+  const Replay run = play("raymond", "raymond");
+  EXPECT_THAT(run.entries, ElementsAre(3, 4, 2));
+  EXPECT_EQ(run.effects[3], "");
+  EXPECT_THAT(run.effects[5], testing::AllOf(HasSubstr("Token"), HasSubstr("Request")));
+  EXPECT_EQ(run.messages, 2 * (2 + 2 + 3));
+}
+
+TEST(Scenario, TheRingServesInItsOwnOrder) {
+  EXPECT_THAT(play("token-ring", "token-ring").entries, ElementsAre(1, 3, 1));
 }
 
 TEST(Scenario, SuzukiKasamiPassesTheTextbooksToken) {

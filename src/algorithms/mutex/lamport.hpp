@@ -5,7 +5,7 @@
 
 namespace dmebench {
 
-enum class Replies : std::uint8_t { always, only_when_idle };
+enum class Replies : std::uint8_t { always, unless_own_is_later, only_when_idle };
 
 template <Replies kReplies>
 struct Lamport {
@@ -39,8 +39,7 @@ struct Lamport {
   void on(Site& site, SiteId from, Request theirs) {
     enqueue({theirs.time, from});
     hear(site, {theirs.time, from});
-    // A site with a claim will send a Release, which serves as its reply.
-    if (kReplies == Replies::always || !claim) site.send(from, Reply{++clock});
+    if (owes_reply({theirs.time, from})) site.send(from, Reply{++clock});
   }
   void on(Site& site, SiteId from, Reply reply) { hear(site, {reply.time, from}); }
   void on(Site& site, SiteId from, Release theirs) {
@@ -53,6 +52,11 @@ struct Lamport {
     site.broadcast(Release{++clock});
   }
 
+  /// A later Request of this site's is already on its way, and any claim will end in a Release. Either can serve.
+  [[nodiscard]] bool owes_reply(Stamp theirs) const {
+    if (kReplies == Replies::always || !claim) return true;
+    return kReplies == Replies::unless_own_is_later && *claim < theirs;
+  }
   void hear(Site& site, Stamp sent) {
     clock = std::max(clock, sent.time);
     if (claim && *claim < sent) unheard.erase(sent.site);

@@ -19,7 +19,8 @@ std::string needs_of(const MutexInfo& algorithm) {
 
 void list_mutexes() {
   constexpr std::array kHeadings{"Mutual exclusion (-a all)", "Recovering from faults (-a recovering)",
-                                 "One-sided MPI baselines (-a one-sided)", "Flawed on purpose, and run only by name"};
+                                 "One-sided MPI baselines (-a one-sided)", "Run only by name",
+                                 "Flawed on purpose, and run only by name"};
   constexpr std::string_view kRow = "  {:<20} {:<12} {:<14} {:<15} {:<11} {}\n";
   std::optional<MutexGroup> group;
   for (const MutexInfo* algorithm : mutex_algorithms()) {
