@@ -22,6 +22,8 @@ inline constexpr std::uint64_t kPoints = 100'000;
 inline constexpr std::size_t kPlaces = 2000;
 /// Checking that every two quorums of a file meet takes a bit for each pair.
 inline constexpr SiteId kSitesInQuorumFile = 10'000;
+/// Generated quorums have about N^1.5 members in all, which at this N take over a GiB while they are built.
+inline constexpr SiteId kSitesWithQuorums = 1 << 18;
 /// What one run of a deadlock workload may ask for in all, and the rows of a graph or schedule.
 inline constexpr std::uint32_t kLocks = 20'000'000;
 inline constexpr std::uint32_t kCheckedLocks = 200;

@@ -44,6 +44,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
+  // Most cells of a large table have nothing to trim.
+  const auto is_visible = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
+  if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
   constexpr std::array<std::string_view, 5> kSpaces{" ", "\t", "\r", "\n", "\u00a0"};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();

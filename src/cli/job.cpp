@@ -7,6 +7,7 @@
 #include "engines/mpi/launcher.hpp"
 #include "engines/mpi/mpi_engine.hpp"
 #include "engines/sim/simulation.hpp"
+#include "input/standard_input.hpp"
 #include "os/interrupt.hpp"
 
 namespace dmebench::cli {
@@ -20,11 +21,36 @@ SiteId most_sites(const Job& job) {
   return most;
 }
 
+/// A launcher gives standard input to the first rank alone, which passes it on. That is a collective call, so every
+/// rank makes it once: when a file named "-" is read, or else when this ends.
+class SharedInput : Pinned {
+ public:
+  explicit SharedInput(const mpi::World& world) : world_(&world) {
+    input::standard_input().read = [this] {
+      return share(world_->rank() == 0 ? input::read_own_standard_input() : "");
+    };
+  }
+  ~SharedInput() {
+    input::standard_input().read = input::read_own_standard_input;
+    if (!shared_) share("");
+  }
+
+ private:
+  std::string share(const std::string& own) {
+    shared_ = true;
+    return world_->exchange(own).front();
+  }
+
+  const mpi::World* world_;
+  bool shared_ = false;
+};
+
 Exit run_as_rank(const Plan& plan) {
   const mpi::World world;
   Job job;
   std::string error;
   try {
+    const SharedInput shared_input(world);
     job = plan(world.size());
     if (most_sites(job) > world.size()) {
       throw InputError("--sites: {} sites need {} ranks, and this launch has {}", most_sites(job), most_sites(job),
@@ -58,7 +84,7 @@ Exit run_job(bool simulated, const Plan& plan) {
 
   const Job job = plan(std::nullopt);
   job.check_output();
-  if (!simulated) return mpi::relaunch(most_sites(job));
+  if (!simulated) return mpi::relaunch(most_sites(job), input::standard_input().bytes.value_or(""));
   sim::SimEngine engine(job.points);
   return job.direct(engine, job.points);
 }

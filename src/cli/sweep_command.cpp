@@ -115,9 +115,12 @@ struct SweepRun {
   ResultSet results;
   bool stalls_are_findings;
   std::vector<std::string> notes;
+  std::string preface;
 
   Exit operator()(Engine& engine, std::span<const Point> points) {
     for (const std::string& note : notes) fmt::print(stderr, "dmebench: {}\n", note);
+    fmt::print(table.format == report::Format::table && schedule.format.empty() ? stdout : stderr, "{}", preface);
+    std::fflush(stdout);
     results.provenance = engine.provenance();
     std::optional<ResultWriter> file;
     if (out) file.emplace(*out, if_exists, results);
@@ -208,6 +211,7 @@ class SweepCommand final : public Command {
       sweep.delay_per_round *= static_cast<double>(sweep.points.size()) / before;
     }
     sweep.settings.insert(context.network.settings().begin(), context.network.settings().end());
+    std::ranges::copy(context.network.notes(), std::inserter(sweep.notes, sweep.notes.begin()));
     sweep.settings["seed"] = std::to_string(context.seed);
     if (!simulated) sweep.settings["placement"] = describe(placement);
 
@@ -217,7 +221,8 @@ class SweepCommand final : public Command {
                        .schedule = plan_schedule(options_, simulated, sweep),
                        .results = {.engine = simulated ? "sim" : "mpi", .settings = sweep.settings},
                        .stalls_are_findings = sweep.stalls_are_findings,
-                       .notes = sweep.notes};
+                       .notes = sweep.notes,
+                       .preface = sweep.preface};
     const auto check_output = [run] {
       if (run.out) check_result_path(*run.out, run.if_exists, run.results);
     };

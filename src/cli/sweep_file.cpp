@@ -89,7 +89,7 @@ class SweepFile {
 
   /// Where a name such as "star" may stand instead of a file, a bare word is that name unless the file is there.
   [[nodiscard]] std::string beside_the_file(const Option& option, const std::string& text) const {
-    if (option.value_name.find("FILE") == std::string::npos || text.empty()) return text;
+    if (option.value_name.find("FILE") == std::string::npos || text.empty() || text == "-") return text;
     const fs::path file = path_.parent_path() / text;
     std::error_code unknown;
     const bool name = option.value_name.find('|') != std::string::npos &&

@@ -18,7 +18,7 @@ namespace {
 std::string describe_run(bool simulated, const Settings& settings) {
   std::vector<std::string> parts;
   for (const char* name :
-       {"load", "workload", "hold", "think", "detect-every", "latency", "jitter", "rtt", "fault", "seed"}) {
+       {"load", "workload", "hold", "think", "detect-every", "latency", "jitter", "rtt", "one-way", "fault", "seed"}) {
     const auto setting = settings.find(name);
     if (setting == settings.end() || setting->second == format_duration({})) continue;
     parts.push_back(fmt::format("{} {}", name, setting->second));
@@ -81,6 +81,7 @@ class TraceCommand final : public Command {
     context.seed = parse_count(seed_.value_or("1"), "--seed", 0, std::numeric_limits<std::uint64_t>::max());
     TracedRun run = roles_.choose(family_naming(algorithm_)).run(context);
 
+    std::ranges::copy(context.network.notes(), std::back_inserter(run.notes));
     const PointKey& key = run.point.key;
     run.settings.insert(context.network.settings().begin(), context.network.settings().end());
     run.settings.insert(
@@ -92,6 +93,7 @@ class TraceCommand final : public Command {
   }
 
   Exit draw_run(Engine& engine, const TracedRun& run, bool simulated) const {
+    for (const std::string& note : run.notes) fmt::print(stderr, "dmebench: {}\n", note);
     const std::optional<Outcome> outcome = engine.run(0, 0);
     if (!outcome) {
       fmt::print(stderr, "dmebench: interrupted; {} was not written\n", *out_);

@@ -1,21 +1,22 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
+#include "experiment/latency_file.hpp"
 #include "experiment/network.hpp"
 #include "input/table.hpp"
 
 namespace dmebench::inline experiment {
 
-/// Round-trip times between places, as cloud vendors publish them: a row is the source.
+/// The times between places, of --rtt or --one-way, and which places the sites take.
 class RttTable {
  public:
-  explicit RttTable(const input::Table& table);
+  explicit RttTable(const input::Table& table, Trip trip = Trip::round);
 
   /// In the order of the columns, then those that have only a row.
-  [[nodiscard]] const std::vector<std::string>& places() const { return places_; }
+  [[nodiscard]] const std::vector<std::string>& places() const { return read_.places; }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return read_.notes; }
   /// Keeps only these places, in this order. A place may be named more than once.
   void choose(const std::vector<std::string>& names);
 
@@ -26,13 +27,12 @@ class RttTable {
   [[nodiscard]] std::string meaning() const;
 
  private:
-  std::size_t place_named(std::string_view name);
   [[nodiscard]] Duration one_way(std::size_t from, std::size_t to) const;
 
   std::string file_;
-  std::vector<std::string> places_;
-  std::map<std::string, std::size_t> index_by_key_;
-  std::map<std::pair<std::size_t, std::size_t>, double> milliseconds_;
+  Latencies read_;
+  /// The messages that one figure times.
+  int legs_;
   std::vector<std::size_t> chosen_;
 };
 

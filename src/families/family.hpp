@@ -37,6 +37,8 @@ struct Sweep {
   bool stalls_are_findings = false;
   /// Lines for standard error, printed once.
   std::vector<std::string> notes;
+  /// What is known before any point runs. It is printed above a plain table, and for other formats on standard error.
+  std::string preface;
 };
 
 /// An InputError if a sweep would have more points than the limit.
@@ -61,6 +63,8 @@ struct TracedRun {
   /// What is wrong with the algorithm, if it is flawed on purpose.
   std::string flaw;
   bool stalls_are_findings = false;
+  /// Lines for standard error, printed once.
+  std::vector<std::string> notes;
 };
 
 struct CheckContext {

@@ -14,6 +14,7 @@ struct NetworkOptions {
   OptionText latency;
   OptionText jitter;
   OptionText rtt;
+  OptionText one_way;
   OptionText places;
 
   std::vector<Option> options();
@@ -29,6 +30,9 @@ class NetworkChoice {
   /// How many places --places named, if it was given.
   [[nodiscard]] std::optional<SiteId> named_places() const { return named_places_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] bool has_table() const { return table_ != nullptr; }
+  /// What was understood from the table.
+  [[nodiscard]] std::vector<std::string> notes() const { return table_ ? table_->notes() : std::vector<std::string>(); }
 
  private:
   Network base_;

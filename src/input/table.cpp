@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "input/printed_table.hpp"
 
 namespace dmebench::input {
 namespace {
@@ -39,8 +40,11 @@ char find_separator(std::string_view text) {
   };
   const char rival = lines_with('\t') >= lines_with(';') ? '\t' : ';';
   const auto commas = lines_with(',');
+  const auto bars = lines_with('|');  // psql's unaligned output, whose arrays have commas
+  if (2 * bars >= std::ssize(lines) && bars > std::max(commas, lines_with(rival))) return '|';
   if (lines_with(rival) > (commas == 0 ? 0 : std::max<std::ptrdiff_t>(1, commas / 2))) return rival;
-  return commas > 0 ? ',' : ' ';
+  const bool only_in_title = commas == 1 && lines.size() > 3 && lines.front().find(',') != std::string::npos;
+  return commas > 0 && !only_in_title ? ',' : ' ';
 }
 
 std::size_t count_rows(std::string_view text) {
@@ -57,6 +61,7 @@ class RowParser {
       : name_(name), rest_(text), separator_(separator) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  [[nodiscard]] std::string_view next_line() const { return trim(rest_.substr(0, rest_.find('\n'))); }
 
   TableRow next() {
     TableRow row{.line = line_};
@@ -129,8 +134,10 @@ class RowParser {
   std::size_t line_ = 1;
 };
 
-std::string column_key(std::string_view heading) {
-  return fmt::to_string(fmt::join(split(lower_case(heading), " -_"), ""));
+/// "mysql> SELECT ..." or "shop=# SELECT ..." as a terminal shows it, or the dashes above a query that mysql echoes.
+bool starts_query(const TableRow& row) {
+  const std::string_view word = row.cell(0).substr(0, row.cell(0).find(' '));
+  return word.ends_with('>') || word.ends_with('#') || word.starts_with("---") || word == "MariaDB" || word == "MySQL";
 }
 
 std::ptrdiff_t count_columns(const TableRow& row, std::string_view name) {
@@ -139,26 +146,44 @@ std::ptrdiff_t count_columns(const TableRow& row, std::string_view name) {
 
 }  // namespace
 
+std::string column_key(std::string_view heading) {
+  std::string key = lower_case(heading);
+  std::erase_if(key, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+  return key;
+}
+
 SiteId parse_site_cell(std::string_view cell, std::string_view where, SiteId sites) {
   if (cell.ends_with(".0")) cell.remove_suffix(2);  // as data frames write a column that has gaps
   return static_cast<SiteId>(parse_count(cell, where, 0, sites - 1));
 }
 
 Table::Table(const std::filesystem::path& path, std::size_t most_rows)
-    : Table(path.string(), read_text_file(path), most_rows) {}
+    : Table(file_name(path), read_text_file(path), most_rows) {}
 
-Table::Table(std::string name, std::string_view text, std::size_t most_rows)
-    : name_(std::move(name)), separator_(find_separator(text)) {
+Table::Table(std::string name, std::string_view text, std::size_t most_rows) : name_(std::move(name)) {
   // Rows take many times the memory of their text, so they are counted before they are built.
   constexpr std::size_t kRowsOfTitles = 100;
   if (count_rows(text) > most_rows + kRowsOfTitles) {
     throw InputError("{}: the file has more rows than the limit of {}", name_, most_rows);
   }
-  for (RowParser parser(name_, text, separator_); !parser.at_end();) {
-    TableRow row = parser.next();
-    if (!row.cells.empty()) rows_.push_back(std::move(row));
-  }
+  if (has_printed_table(text)) rows_ = printed_rows(name_, text);
+  else read_separated(text);
   if (rows_.empty()) throw InputError("{}: the file has no rows", name_);
+}
+
+void Table::read_separated(std::string_view text) {
+  separator_ = find_separator(text);
+  int footers = 0;
+  for (RowParser parser(name_, text, separator_); !parser.at_end();) {
+    const std::string_view line = parser.next_line();
+    TableRow row = parser.next();
+    if (rows_.empty() && line.starts_with('#')) comments_.push_back({row.line, {std::string(line)}});
+    if (const std::optional<std::size_t> count = footer_count(line)) {
+      is_empty_result_ = ++footers == 1 && count == 0 && (rows_.empty() || starts_query(rows_.front()));
+      if (!rows_.empty()) continue;
+    }
+    if (!row.cells.empty() && !line.starts_with("```")) rows_.push_back(std::move(row));
+  }
 }
 
 bool Table::try_header(const std::vector<std::string>& required) {
@@ -171,7 +196,12 @@ bool Table::try_header(const std::vector<std::string>& required) {
   for (std::size_t at = 0; at < header_.cells.size(); ++at) columns_by_key_.emplace(column_key(header_.cells[at]), at);
   rows_.erase(rows_.begin(), header + 1);
   // Files that were joined end to end repeat their header.
-  std::erase_if(rows_, [&](const TableRow& row) { return row.cells == header_.cells; });
+  bool in_other_table = false;
+  for (TableRow& row : rows_) {
+    if (row.is_header) in_other_table = row.cells != header_.cells;
+    if (in_other_table || row.cells == header_.cells) row.cells.clear();
+  }
+  std::erase_if(rows_, [](const TableRow& row) { return row.cells.empty(); });
   for (const std::string& name : required) std::ignore = column(name);
   return true;
 }

@@ -32,7 +32,9 @@ class Csv {
     const std::vector<Column> columns = add_workloads();
     for (const Column& column : columns) add_figure(std::string(column.name));
     add("status", [](const Line& line) { return to_string(line.row.status); });
-    if (any_row([](const Row* row) { return row->samples.front()->texts.contains("victims"); })) add_text("victims");
+    for (const char* name : {"victims", "deadlocked"}) {
+      if (any_row([&](const Row* row) { return row->samples.front()->texts.contains(name); })) add_text(name);
+    }
     for (const Column& column : columns) {
       if (column.has_interval()) add_interval(std::string(column.name));
       if (in_message_times && column.quantity == Quantity::time) add_in_message_times(std::string(column.name));

@@ -43,6 +43,9 @@ std::string grid_markdown(const Grid& grid);
 std::string grid_latex(const Grid& grid);
 std::string grid_html(const Grid& grid);
 
+/// Each line as a paragraph of at most 100 columns, with no control characters. All lines but the first are indented.
+std::string wrapped(std::string_view text);
+
 /// Three significant digits, or every digit of the whole part.
 std::string rounded(double number);
 /// The same with k, M or G from ten thousand.

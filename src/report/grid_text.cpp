@@ -22,23 +22,6 @@ std::string padded(const std::string& text, std::size_t width, bool on_the_left)
   return on_the_left ? spaces + text : text + spaces;
 }
 
-/// Keeps the text's own line breaks, and indents every line but the first.
-std::string wrapped(std::string_view text) {
-  std::string lines;
-  for (const std::string& paragraph : split(text, "\n")) {
-    std::string line = lines.empty() ? "" : "  ";
-    for (const std::string& word : split(printable(paragraph), " ")) {
-      if (!trim(line).empty()) {
-        if (width_of(line) + 1 + width_of(word) > kPageWidth) lines += std::exchange(line, " ") + '\n';
-        line += ' ';
-      }
-      line += word;
-    }
-    lines += line + '\n';
-  }
-  return lines;
-}
-
 struct Width {
   std::size_t text = 0;
   std::size_t spread = 0;
@@ -109,6 +92,22 @@ std::string with_digits(double number, int digits) {
 }
 
 }  // namespace
+
+std::string wrapped(std::string_view text) {
+  std::string lines;
+  for (const std::string& paragraph : split(text, "\n")) {
+    std::string line = lines.empty() ? "" : "  ";
+    for (const std::string& word : split(printable(paragraph), " ")) {
+      if (!trim(line).empty()) {
+        if (width_of(line) + 1 + width_of(word) > kPageWidth) lines += std::exchange(line, " ") + '\n';
+        line += ' ';
+      }
+      line += word;
+    }
+    lines += line + '\n';
+  }
+  return lines;
+}
 
 std::string grid_text(Grid grid) {
   if (Layout(grid).width() > kPageWidth) {

@@ -63,8 +63,13 @@ Cell name_cell(const Row& row, bool with_standing) {
 
 Cell victims_cell(const Row& row) {
   const std::string victims = row.text("victims");
-  if (victims.size() > kVictimsWidth) return {fmt::format("{} (see CSV)", split(victims, " ").size())};
-  return {victims.empty() ? "-" : victims};
+  if (victims.size() <= kVictimsWidth) return {victims.empty() ? "-" : victims};
+  std::size_t count = 1;
+  for (bool quoted = false; const char letter : victims) {
+    if (letter == '"') quoted = !quoted;
+    if (letter == ' ' && !quoted) ++count;
+  }
+  return {fmt::format("{} (see CSV)", count)};
 }
 
 template <class CellOf>

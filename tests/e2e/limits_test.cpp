@@ -19,7 +19,7 @@ TEST_F(Limits, AFilePastOneIsRefusedUnderACapOnMemoryAndTime) {
            Case{"yes a,b | head -n 21000000 >file", "deadlock --graph", "limit of 20000000"},
            Case{"yes 1,0 | head -n 21000000 >file", "mutex --tree", "limit of 2000000"},
            Case{"head -c 80M /dev/zero | tr '\\0' , >file", "mutex --quorums", "file:1: the row has more cells"},
-           Case{"{ seq -s, 0 3000; seq -f %g,1 3000; } >file", "mutex --rtt", "limit is 2000 places"},
+           Case{"{ printf ,; seq -s, 3000; seq -f %g,1 3000; } >file", "mutex --rtt", "limit is 2000 places"},
            Case{"{ echo sites 2; yes 0 requests | head -n 300000; } >file", "trace -a lamport --out a.svg --scenario",
                 "at most 200000 steps"},
        }) {

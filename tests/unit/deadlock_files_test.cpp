@@ -18,7 +18,7 @@ using ::testing::HasSubstr;
 using ::testing::Pair;
 using Refusals = std::vector<std::pair<std::string, std::string>>;
 
-constexpr Workload (*kReadGraph)(input::Table, WaitModel) = read_graph;
+constexpr auto kReadGraph = [](input::Table table, WaitModel model) { return read_graph(std::move(table), model); };
 
 Workload read(auto reader, const std::string& text) {
   const test::Scratch scratch;
@@ -68,14 +68,11 @@ void expect_refusals(auto reader, const Refusals& cases) {
 
 TEST(GraphFile, AMistakeIsNamedWithItsLine) {
   expect_refusals(kReadGraph, {{"waiter,owner\na,b\n", "1: the column 'holder' is missing"},
-                               {"waiter,holder\n", "1: there are no rows"},
                                {"waiter,holder\na,b\nc,c\n", "3: 'c' waits for itself"},
                                {"waiter,holder\na,b\nc,\n", "3: the holder is missing"},
                                {"waiter,holder\na,b,c\n", "2: 'c' is in no column"},
                                {"waiter,holder\na,\"b, c\"\nb,a\n", "2: 'b, c' may be one name, or a list"},
                                {"waiter,holder\nb,a\na,c b\n", "3: 'c b' may be one name, or a list"},
-                               {"waiter,holder\n7,\"{8,9}\"\n8,7\n", "2: '{8,9}' may be one name"},
-                               {"waiter,holder\n7,{8}\n8,7\n", "2: '{8}' may be one name"},
                                {"waiter,holder\n#1,#2\n#2,#1\n", "2: '#1' may be a name or start a comment"},
                                {"waiter,holder,Holder 2\na,b,c\n", "1: there is a second holder"},
                                {"waiter,holder\nT1,T2\nt2,T1\n", "3: 'T2' and 't2' may be one name or two"},

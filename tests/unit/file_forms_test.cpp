@@ -22,6 +22,15 @@ input::Table table_of(std::string_view text) {
   return {"file", input::read_text_file(scratch.write("file", text))};
 }
 
+Quorums quorums_in(std::string_view text) {
+  std::vector<std::string> notes;
+  return read_quorums(table_of(text), notes);
+}
+Tree tree_in(std::string_view text) {
+  std::vector<std::string> notes;
+  return read_tree(table_of(text), notes);
+}
+
 std::string delays_in(std::string_view text, SiteId sites = 3) {
   Network network;
   RttTable(table_of(text)).place_sites(sites, network);
@@ -44,21 +53,43 @@ TEST(FileForms, RoundTripTables) {
 TEST(FileForms, Quorums) {
   const Quorums expected{{0, 1}, {1, 2}, {2, 0}};
   for (const auto& [form, text] : file_forms({{"site", "quorum"}, {"0", "0 1"}, {"2", "2 0"}, {"1", "1 2"}})) {
-    EXPECT_EQ(read_quorums(table_of(text)), expected) << form;
+    EXPECT_EQ(quorums_in(text), expected) << form;
   }
   for (const char* typed : {"0 1\n1 2\n2 0", "My quorums\n{0,1}\n{1,2}\n{2,0}\n",
                             "# by site\n1: 1, 2\n0: 0, 1\n2: 2, 0\n", "site,quorum\n0,0,1\n1,\"1,2\"\n2,2\n2,0\n"}) {
-    EXPECT_EQ(read_quorums(table_of(typed)), expected) << typed;
+    EXPECT_EQ(quorums_in(typed), expected) << typed;
   }
 }
 
 TEST(FileForms, Trees) {
   const Tree expected{0, 2, 0, 2};
   for (const auto& [form, text] : file_forms({{"site", "parent"}, {"0", ""}, {"1", "2"}, {"2", "0"}, {"3", "2"}})) {
-    EXPECT_EQ(read_tree(table_of(text)), expected) << form;
+    EXPECT_EQ(tree_in(text), expected) << form;
   }
   for (const char* typed : {"0 2\n2 1\n3 2\n", "parent,child\n2,0\n2,1\n2,3\n-1,2\n"}) {
-    EXPECT_EQ(read_tree(table_of(typed)), expected) << typed;
+    EXPECT_EQ(tree_in(typed), expected) << typed;
+  }
+}
+
+TEST(FileForms, QuorumsAsCoursesGiveThem) {
+  for (const char* typed : {"1: 1 2\n2: 2 3\n3: 3 1\n", "1 2\n2 3\n3 1\n",
+                            "Table 1: N = 3\nR1 = {S1, S2}\nR2 = {S2, S3}\nR3 = {S3, S1}\n"}) {
+    EXPECT_EQ(quorums_in(typed), (Quorums{{0, 1}, {1, 2}, {2, 0}})) << typed;
+  }
+  EXPECT_THAT([] { quorums_in("1\n2\n0\n"); }, ThrowsMessage<InputError>(HasSubstr("if each site were in its own")));
+  EXPECT_THAT([] { quorums_in("1: 1\n2: 2\n"); },
+              ThrowsMessage<InputError>(testing::EndsWith("sites 1 and 2 do not intersect")));
+}
+
+TEST(FileForms, TreesAsCoursesGiveThem) {
+  for (const char* typed :
+       {"1 2\n1 3\n1 4\n4 5\n", "1 2 3\n0\n0\n0 4\n3\n", "2 3 4\n1\n1\n1 5\n4\n", "0: 1 2 3\n3: 4\n",
+        "0 1 2 3\n1 0\n2 0\n3 0 4\n4 3\n", "0 1\n1 0\n0 2\n2 0\n0 3\n3 0\n3 4\n4 3\n",
+        "0 1 1 1 0\n1 0 0 0 0\n1 0 0 0 0\n1 0 0 0 1\n0 0 0 1 0\n"}) {
+    EXPECT_EQ(tree_in(typed), (Tree{0, 0, 0, 0, 3})) << typed;
+  }
+  for (const char* typed : {"0 1 3\n1 2 4\n", "0 1\n1 2\n2 0\n", "1 2\n0 2\n0 1\n", "site,parent\n0,1\n1,0\n"}) {
+    EXPECT_THROW(tree_in(typed), InputError) << typed;
   }
 }
 
@@ -80,7 +111,7 @@ TEST(FileForms, ASummaryRowOrColumnIsNoPlace) {
 }
 
 TEST(FileForms, ASpreadsheetErrorIsNoComment) {
-  EXPECT_THAT([] { read_tree(table_of("site,parent\n1,0\n#REF!,1\n")); },
+  EXPECT_THAT([] { tree_in("site,parent\n1,0\n#REF!,1\n"); },
               ThrowsMessage<InputError>(HasSubstr("file:3: the row starts with the spreadsheet error #REF!")));
 }
 
@@ -90,7 +121,7 @@ TEST(FileForms, AWideHeaderIsSearchedOnce) {
   std::string text = "site,parent";
   for (int column = 0; column < kSize; ++column) text += ",note";
   for (int site = 0; site < kSize; ++site) text += '\n' + std::to_string(site) + ",0";
-  EXPECT_EQ(read_tree(input::Table("file", text)), Tree(kSize, 0));
+  EXPECT_EQ(tree_in(text), Tree(kSize, 0));
 }
 
 TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
@@ -105,14 +136,13 @@ TEST(FileForms, WhatIsAmbiguousOrWrongNamesItsLine) {
            {"region (\u00b5s),a,b\na,0,900\nb,900,0\n", "file:1: this names another unit"},
            {"rtt_us,a,b\na,0,900\nb,900,0\n", "file:1: this names another unit"},
            {"RTT in seconds\nfrom,a,b\na,0,0.1\nb,0.1,0\n", "file:1: this names another unit"},
-           {"from,to,ms\na,b,1\n", "must be a matrix"},
+           {"from,a,b\nc,1,2\nd,3,4\n", "must be a matrix"},
            {"from,a,Z\xfcrich\n", "not UTF-8"},
            {"\n\n", "no rows"}}) {
     EXPECT_THAT([file = text] { delays_in(file); }, ThrowsMessage<InputError>(HasSubstr(message)));
   }
-  EXPECT_THAT([] { read_tree(table_of("0 1\n2 3\n")); },
-              ThrowsMessage<InputError>(HasSubstr("site 2 is not connected")));
-  EXPECT_THAT([] { read_quorums(table_of("0 1\n1 x\n")); }, ThrowsMessage<InputError>(HasSubstr("file:2: 'x'")));
+  EXPECT_THAT([] { tree_in("0 1\n2 3\n"); }, ThrowsMessage<InputError>(HasSubstr("site 2 is not connected")));
+  EXPECT_THAT([] { quorums_in("0 1\n1 x\n"); }, ThrowsMessage<InputError>(HasSubstr("file:2: 'x'")));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "engines/mpi/launcher.hpp"
 
-#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,7 +46,15 @@ void configure_open_mpi() {
   if (!std::filesystem::exists("/usr/bin/ssh")) setenv("OMPI_MCA_plm_rsh_agent", "ssh : rsh : false", 0);
 }
 
-[[noreturn]] void become_launcher(int ranks) {
+/// A file in memory, since a pipe would need a writer for as long as the launcher reads.
+void replace_standard_input(std::string_view text) {
+  const int file = memfd_create("standard input", MFD_CLOEXEC);
+  if (pwrite(file, text.data(), text.size(), 0) == std::ssize(text) && dup2(file, STDIN_FILENO) >= 0) return;
+  fmt::print(stderr, "dmebench: cannot pass standard input on to the ranks: {}\n", std::strerror(errno));
+  _exit(static_cast<int>(Exit::incomplete));
+}
+
+[[noreturn]] void become_launcher(int ranks, std::string_view standard_input) {
   std::vector<std::string> words;
   std::istringstream command_line(os::system_file("/proc/self/cmdline"));
   for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
@@ -63,7 +71,7 @@ void configure_open_mpi() {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   setpgid(0, 0);  // Ctrl-C then reaches only the parent
   std::signal(SIGTTOU, SIG_IGN);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  replace_standard_input(standard_input);
   execvp(arguments.front(), arguments.data());
   fmt::print(stderr, "dmebench: cannot run {}: {}; install MPI, or pass --engine sim\n", words.front(),
              std::strerror(errno));
@@ -83,7 +91,7 @@ std::optional<Launch> current_launch() {
   return std::nullopt;
 }
 
-Exit relaunch(int ranks) {
+Exit relaunch(int ranks, std::string_view standard_input) {
   if (variable(kParentVariable)) throw InputError("{} started the program without MPI's settings", DMEBENCH_MPIEXEC);
   if (ranks > limits::kSelfLaunchedRanks) {
     throw InputError("--sites: {} is past the {} ranks that dmebench starts itself; use mpirun, srun or --engine sim",
@@ -91,7 +99,7 @@ Exit relaunch(int ranks) {
   }
   const pid_t child = fork();
   if (child < 0) throw InputError("cannot start mpirun: {}", std::strerror(errno));
-  if (child == 0) become_launcher(ranks);
+  if (child == 0) become_launcher(ranks, standard_input);
   launcher_process = child;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) std::signal(signal, pass_interrupt_on);
 

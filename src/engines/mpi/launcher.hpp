@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/error.hpp"
 
@@ -19,8 +20,8 @@ struct Launch {
 /// Nothing if no launcher started this process.
 std::optional<Launch> current_launch();
 
-/// Runs this same command line on `ranks` ranks, and passes interrupts on to them.
-Exit relaunch(int ranks);
+/// Runs this same command line on `ranks` ranks, and passes interrupts on to them. The first reads `standard_input`.
+Exit relaunch(int ranks, std::string_view standard_input);
 
 /// The device at which a person is watching standard error, which a launcher may be relaying. Empty if there is none.
 std::string watched_terminal();

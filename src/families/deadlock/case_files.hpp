@@ -1,4 +1,4 @@
-// A user's own --graph. docs/deadlock.md describes the formats.
+// A user's own --graph. docs/databases.md describes the formats.
 #pragma once
 
 #include "families/deadlock/workload.hpp"
@@ -13,6 +13,6 @@ struct GraphSource {
 };
 
 Workload read_graph(const GraphSource& source, WaitModel model);
-Workload read_graph(input::Table table, WaitModel model);
+Workload read_graph(input::Table table, WaitModel model, const std::optional<std::string>& columns = {});
 
 }  // namespace dmebench::deadlock

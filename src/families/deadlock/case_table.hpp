@@ -28,12 +28,14 @@ class Numbering {
   explicit Numbering(std::vector<std::string>& names) : names_(&names) {}
 
   std::uint32_t operator()(const Cells& cells, const input::TableRow& row) {
-    const std::string_view name = cells(row);
+    return (*this)(cells(row), cells.table, row);
+  }
+  std::uint32_t operator()(std::string_view name, const input::Table& table, const input::TableRow& row) {
     const auto [at, added] = numbers_.try_emplace(lower_case(name), static_cast<std::uint32_t>(names_->size()));
     if (added) names_->emplace_back(name);
     if (const std::string& earlier = (*names_)[at->second]; earlier != name) {
-      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart",
-                       cells.table.where(row), earlier, name);
+      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart", table.where(row),
+                       earlier, name);
     }
     return at->second;
   }

@@ -17,7 +17,8 @@ Duration DeadlockExperiment::patience() const {
   const Workload& workload = plan_.workload();
   // A path may grow by one process every other period, and the locks of one transaction may come one at a time.
   // In a schedule, those of all transactions may.
-  const double locks_each = workload.locks / (workload.kind == WorkloadKind::schedule ? 1 : workload.processes);
+  const double locks_each =
+      workload.locks / (workload.kind == WorkloadKind::schedule ? 1 : std::max(1U, workload.processes));
   const Seconds hop = plan_.detect_every + (4 * longest_delay_) + plan_.hold;
   const Seconds longest = 600ms + (hop * (200.0 + (4.0 * workload.processes) + locks_each));
   return std::chrono::duration_cast<Duration>(std::min<Seconds>(longest, std::chrono::days(1000)));

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "families/deadlock/deadlock_site.hpp"
+#include "families/deadlock/diagnosis.hpp"
 #include "families/deadlock/oracle.hpp"
 
 namespace dmebench::deadlock {
@@ -74,7 +75,7 @@ std::string names_of(const Workload& workload, std::vector<ProcessId> processes,
   std::ranges::sort(processes);
   std::string text;
   for (const ProcessId process : std::span(processes).first(std::min(most, processes.size()))) {
-    text += (text.empty() ? "" : " ") + workload.process_name(process);
+    text += (text.empty() ? "" : " ") + listed_name(workload.process_name(process));
   }
   return processes.size() > most ? fmt::format("{} and {} more", text, processes.size() - most) : text;
 }
@@ -142,6 +143,7 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
     result.texts["flaw"] = "it aborted a process that was never deadlocked, and does not register `gives_phantoms`";
   }
   if (workload.from_file()) result.texts["victims"] = names_of(workload, tally.victims, tally.victims.size());
+  if (workload.kind == WorkloadKind::graph) result.texts["deadlocked"] = workload.deadlocked;
 
   if (oracle.unsafe()) {
     result.status = Status::unsafe;

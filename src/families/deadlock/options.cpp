@@ -131,7 +131,7 @@ void DeadlockChoice::read_shape(const DeadlockOptions& options) {
 std::optional<SiteId> DeadlockChoice::file_sites(SiteId most) const {
   if (!file_) return std::nullopt;
   if (!file_->placed.empty()) return file_->sites_needed();
-  return static_cast<SiteId>(std::min<ProcessId>(file_->processes, std::min(most, kSitesForAFile)));
+  return static_cast<SiteId>(std::clamp<ProcessId>(file_->processes, 1, std::min(most, kSitesForAFile)));
 }
 
 DeadlockPlan DeadlockChoice::plan(SiteId sites) const {

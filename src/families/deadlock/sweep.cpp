@@ -11,7 +11,8 @@ namespace {
 /// A process's locks come one after another, each a round trip, and waits and restarts take several times that.
 std::chrono::duration<double> delay_per_repetition(const DeadlockPlan& plan) {
   constexpr double kDelaysForEachLock = 8;
-  return plan.network.mean_delay() * (kDelaysForEachLock * plan.workload().locks / plan.workload().processes);
+  return plan.network.mean_delay() *
+         (kDelaysForEachLock * plan.workload().locks / std::max(1U, plan.workload().processes));
 }
 
 Point make_point(const DeadlockPlan& plan, const std::string& workload, const std::shared_ptr<SweepContext>& context) {
@@ -41,6 +42,7 @@ class DeadlockSweeping final : public Sweeping {
       MethodChoice chosen = select_deadlock_methods(context.algorithms, plan.workload());
       require_sweep_size(chosen.methods.size() * sizes.size());
       sweep.notes = std::move(chosen.notes);
+      sweep.preface = plan.workload().diagnosis;
       std::ranges::copy(plan.workload().notes, std::back_inserter(sweep.notes));
       for (const DeadlockInfo* method : chosen.methods) {
         plan.method = method;

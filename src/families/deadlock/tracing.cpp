@@ -28,7 +28,9 @@ class DeadlockTracing final : public Tracing {
                        limits::kDrawnLocks);
     }
     const auto make = [plan](const Trial& /*trial*/) { return std::make_unique<DeadlockExperiment>(plan); };
-    return {{schema().key(plan.method->name, sites, choice.workload_name()), make}, choice.settings()};
+    return {.point = {schema().key(plan.method->name, sites, choice.workload_name()), make},
+            .settings = choice.settings(),
+            .notes = plan.workload().notes};
   }
 
  private:

@@ -37,6 +37,9 @@ struct Workload {
   std::vector<ProcessId> turns;
   /// How the file stands in a result's settings.
   std::string setting;
+  /// Of a graph: the names on cycles or in knots, and the same in sentences, with who is behind them and what to abort.
+  std::string deadlocked;
+  std::string diagnosis;
   /// What the reader has to say about the file.
   std::vector<std::string> notes;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/dynamic_bitset.hpp>
 #include <cmath>
+#include <optional>
 
 #include "base/error.hpp"
 #include "base/random.hpp"
@@ -14,6 +15,18 @@ Tree make_tree(SiteId sites, SiteId (*parent)(SiteId)) {
   Tree tree(sites);
   for (SiteId site = 1; site < sites; ++site) tree[site] = parent(site);
   return tree;
+}
+
+/// For each site, those whose quorums it is in.
+using Users = std::vector<boost::dynamic_bitset<>>;
+
+std::optional<std::pair<std::size_t, std::size_t>> first_apart(const Quorums& quorums, const Users& users) {
+  for (std::size_t site = 0; site < quorums.size(); ++site) {
+    boost::dynamic_bitset<> met(quorums.size());
+    for (const SiteId member : quorums[site]) met |= users[member];
+    if (!met.all()) return std::pair(site, (~met).find_first());
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -54,28 +67,31 @@ Quorums grid_quorums(SiteId sites) {
   return quorums;
 }
 
-void require_intersecting(const Quorums& quorums, std::string_view what) {
+void require_intersecting(const Quorums& quorums, std::string_view what, SiteId first) {
   const std::size_t sites = quorums.size();
-  std::vector<boost::dynamic_bitset<>> users(sites, boost::dynamic_bitset<>(sites));
+  Users users(sites, boost::dynamic_bitset<>(sites));
   for (std::size_t site = 0; site < sites; ++site) {
-    if (quorums[site].empty()) throw InputError("{}: site {} has no quorum", what, site);
+    if (quorums[site].empty()) throw InputError("{}: site {} has no quorum", what, first + site);
     for (const SiteId member : quorums[site]) {
       if (member < 0 || std::cmp_greater_equal(member, sites)) {
-        throw InputError("{}: the quorum of site {} names site {}, but the sites are 0 to {}", what, site, member,
-                         sites - 1);
+        throw InputError("{}: the quorum of site {} names site {}, but the sites are {} to {}", what, first + site,
+                         first + member, first, first + sites - 1);
       }
       if (users[member].test_set(site)) {
-        throw InputError("{}: the quorum of site {} names site {} twice", what, site, member);
+        throw InputError("{}: the quorum of site {} names site {} twice", what, first + site, first + member);
       }
     }
   }
-  for (std::size_t site = 0; site < sites; ++site) {
-    boost::dynamic_bitset<> met(sites);
-    for (const SiteId member : quorums[site]) met |= users[member];
-    if (!met.all()) {
-      throw InputError("{}: the quorums of sites {} and {} do not intersect", what, site, (~met).find_first());
-    }
+  const auto apart = first_apart(quorums, users);
+  if (!apart) return;
+  Quorums with_owners = quorums;
+  for (SiteId site = 0; site < std::ssize(quorums); ++site) {
+    with_owners[site].push_back(site);
+    users[site].set(site);
   }
+  throw InputError("{}: the quorums of sites {} and {} do not intersect{}", what, first + apart->first,
+                   first + apart->second,
+                   first_apart(with_owners, users) ? "" : "; they all would if each site were in its own quorum");
 }
 
 Tree binary_tree(SiteId sites) {

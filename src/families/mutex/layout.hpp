@@ -17,8 +17,9 @@ Quorums cyclic_quorums(SiteId sites);
 Quorums renumbered(const Quorums& quorums, std::uint64_t seed);
 /// A site's row and column.
 Quorums grid_quorums(SiteId sites);
-/// An InputError, starting with `what`, unless members are in range and every two quorums meet.
-void require_intersecting(const Quorums& quorums, std::string_view what);
+/// An InputError, starting with `what`, unless members are in range and every two quorums meet. It calls the
+/// first site `first`.
+void require_intersecting(const Quorums& quorums, std::string_view what, SiteId first = 0);
 
 /// Each site's parent. The root is its own.
 using Tree = std::vector<SiteId>;

@@ -41,6 +41,7 @@ class MutexChoice {
   [[nodiscard]] std::size_t requester_count(SiteId sites) const;
   [[nodiscard]] std::optional<SiteId> file_sites() const { return setup_.file_sites(); }
   [[nodiscard]] Settings settings() const;
+  [[nodiscard]] const std::vector<std::string>& notes() const { return setup_.notes(); }
 
  private:
   Duration hold_;

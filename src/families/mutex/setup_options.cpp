@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "families/mutex/layout_files.hpp"
 
@@ -17,7 +18,8 @@ bool names_a_file(std::string& value, std::string_view option, std::vector<std::
   if (value.empty()) value = shapes.front();
   const bool is_shape = std::ranges::find(shapes, value) != shapes.end();
   std::error_code unknown;
-  if (!is_shape && (value.find_first_of("./") != std::string::npos || std::filesystem::exists(value, unknown))) {
+  if (!is_shape &&
+      (value == "-" || value.find_first_of("./") != std::string::npos || std::filesystem::exists(value, unknown))) {
     return true;
   }
   shapes.emplace_back("a file");
@@ -31,8 +33,9 @@ SetupOptions::SetupOptions(const std::optional<std::string>& quorums, const std:
                            const std::optional<std::string>& cohort_bound)
     : quorums_name_(quorums.value_or("")), tree_name_(tree.value_or("")) {
   if (names_a_file(quorums_name_, "--quorums", {"auto", "grid"}))
-    file_quorums_ = read_quorums(input::Table(quorums_name_));
-  if (names_a_file(tree_name_, "--tree", {"binary", "line", "star"})) file_tree_ = read_tree(input::Table(tree_name_));
+    file_quorums_ = read_quorums(input::Table(quorums_name_), notes_);
+  if (names_a_file(tree_name_, "--tree", {"binary", "line", "star"}))
+    file_tree_ = read_tree(input::Table(tree_name_), notes_);
   if (cohort_bound) {
     cohort_bound_ = static_cast<std::uint32_t>(parse_count(*cohort_bound, "--cohort-bound", 1, kLargestCohortBound));
   }
@@ -49,6 +52,10 @@ void SetupOptions::require_fit(const MutexInfo& algorithm, SiteId sites) const {
       throw InputError("{}: the file is for {} sites, not {}", file, in_file, sites);
     }
   };
+  if (algorithm.needs_quorums && sites > limits::kSitesWithQuorums) {
+    throw InputError("--sites: the quorums of {} sites would take too much memory; the limit for {} is {}", sites,
+                     algorithm.name, limits::kSitesWithQuorums);
+  }
   require(algorithm.needs_quorums, std::ssize(file_quorums_), quorums_name_);
   require(algorithm.needs_tree, std::ssize(file_tree_), tree_name_);
 }

@@ -54,8 +54,8 @@ std::vector<const MutexInfo*> choose_algorithms(std::string names, const Shared&
   const std::vector<std::string> named = split(lower_case(names));
   const auto is_named = [&](const std::string& name) { return std::ranges::find(named, name) != named.end(); };
   if (shared.choice.has_faults() && is_named("all")) names += ",recovering";
-  const bool delayed = shared.context.network.for_sites(1).longest_delay() > Duration::zero() ||
-                       shared.context.network.settings().contains("rtt");
+  const bool delayed =
+      shared.context.network.for_sites(1).longest_delay() > Duration::zero() || shared.context.network.has_table();
   std::vector<const MutexInfo*> chosen;
   std::map<std::string, std::string> skipped_by_reason;
   for (const MutexInfo* algorithm : select_mutexes(names)) {
@@ -90,7 +90,9 @@ class MutexSweeping final : public Sweeping {
 
   [[nodiscard]] Sweep run(const SweepContext& context) const override {
     const auto shared = std::make_shared<const Shared>(Shared{context, MutexChoice(workload_), read_length(context)});
-    Sweep sweep{.settings = shared->choice.settings(), .stalls_are_findings = shared->choice.has_faults()};
+    Sweep sweep{.settings = shared->choice.settings(),
+                .stalls_are_findings = shared->choice.has_faults(),
+                .notes = shared->choice.notes()};
     const std::vector<const MutexInfo*> algorithms = choose_algorithms(context.algorithms, *shared, sweep.notes);
     const std::vector<LoadSpec> loads = read_loads();
     const std::optional<SiteId> file_sites = shared->choice.file_sites();

@@ -62,7 +62,8 @@ class MutexTracing final : public Tracing {
     return {{schema().key(algorithm.name, sites, load.name()), make},
             choice.settings(),
             algorithm.flaw,
-            choice.has_faults()};
+            choice.has_faults(),
+            choice.notes()};
   }
 
  private:
