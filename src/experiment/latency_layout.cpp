@@ -174,7 +174,7 @@ std::optional<LatencyLayout> bare_figures(const Table& table) {
   const auto [start, body] = rows_of_figures(rows, 0);
   if (body.empty()) return std::nullopt;
   const bool under_numbers = body.size() == 4 && count_up({body[0].cells.begin(), body[0].cells.end()});
-  if (could_be_numbered_pairs(body) && !(body.size() == 3 && has_empty_diagonal(body, 0, true))) {
+  if (could_be_numbered_pairs(body) && (body.size() != 3 || !has_empty_diagonal(body, 0, true))) {
     if (body.size() != 3 && !under_numbers) return bare_list(rows, start);
     throw InputError(
         "{}: this could be a matrix of 3 places, or a list of pairs; label the matrix's rows and columns, or put "

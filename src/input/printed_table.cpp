@@ -160,7 +160,8 @@ class PrintedReader {
       const std::size_t first = at_;
       std::string_view line = lines_[at_];
       while (ruling.is_unfinished(line)) {
-        if (++at_ == lines_.size() || is_rule(lines_[at_])) {
+        ++at_;
+        if (at_ == lines_.size() || is_rule(lines_[at_])) {
           throw InputError("{}:{}: the row stops before the edge of its box", name_, first + 1);
         }
         line = {line.begin(), lines_[at_].end()};

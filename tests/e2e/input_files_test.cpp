@@ -63,11 +63,5 @@ TEST_F(InputFiles, SitesFromOneAreRenumberedWithANote) {
   EXPECT_THAT(finished.err, HasSubstr("sites 1 to 3 are renumbered 0 to 2"));
 }
 
-TEST_F(InputFiles, QuorumsThatWouldFillMemoryAreRefused) {
-  const Finished finished = run("mutex --engine sim -a maekawa -n 1048576");
-  EXPECT_EQ(finished.status, 2);
-  EXPECT_THAT(finished.err, HasSubstr("the limit for maekawa"));
-}
-
 }  // namespace
 }  // namespace dmebench::test

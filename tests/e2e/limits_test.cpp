@@ -30,5 +30,22 @@ TEST_F(Limits, AFilePastOneIsRefusedUnderACapOnMemoryAndTime) {
   }
 }
 
+TEST_F(Limits, ALoneHolderThatTakesNoTimeEndsAsSkipped) {
+  for (const char* options :
+       {"-a singhal --fault lose-token --requesters 1", "-a raymond --fault crash-idle --requesters 0",
+        "-a suzuki-kasami-ft --fault crash-holder --requesters 1,2"}) {
+    const Finished finished = run(fmt::format("mutex --engine sim -n 4 --hold 0us --format csv {}", options));
+    ASSERT_EQ(finished.status, 0) << options;
+    EXPECT_EQ(finished.rows().at(0).at("status"), "skipped");
+    EXPECT_THAT(finished.rows().at(0).at("detail"), testing::HasSubstr("--hold or --think"));
+  }
+}
+
+TEST_F(Limits, QuorumsThatWouldFillMemoryAreRefused) {
+  const Finished finished = run("mutex --engine sim -a maekawa -n 1048576");
+  EXPECT_EQ(finished.status, 2);
+  EXPECT_THAT(finished.err, testing::HasSubstr("the limit for maekawa"));
+}
+
 }  // namespace
 }  // namespace dmebench::test

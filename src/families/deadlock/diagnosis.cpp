@@ -1,5 +1,7 @@
 #include "families/deadlock/diagnosis.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 

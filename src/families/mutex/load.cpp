@@ -142,12 +142,25 @@ class UnendingLoad final : public ClosedLoad {
     return (idle && exhausted()) || entries * survivors >= plan_->least_entries;
   }
 
+  /// With no hold and no think, a site that keeps the lock enters at each tick of the simulator's clock, and the run
+  /// would take hundreds of millions of entries to say nothing.
+  Reckoning left(const Visit& visit, const Piggyback& piggyback) override {
+    constexpr int kMostInstantEntries = 1000;
+    const Duration gap = piggyback.exit_time - std::exchange(last_exit_, piggyback.exit_time);
+    instant_entries_ = gap <= Duration(1) ? instant_entries_ + 1 : 0;
+    if (instant_entries_ == kMostInstantEntries) wound_down_ = stopped_the_clock_ = true;
+    return ClosedLoad::left(visit, piggyback);
+  }
+
  private:
   /// Every rival may have crashed.
   void await_rivals() override {
     ClosedLoad::await_rivals();
     host_->set_alarm(std::max(arrival_, plan_->faults.warm_until));
   }
+
+  Duration last_exit_{};
+  int instant_entries_ = 0;
 };
 
 /// Given their number, a Poisson process's arrivals are uniform. They are drawn in order, so none is stored.

@@ -41,6 +41,8 @@ class Load : Pinned {
   /// The site makes no more requests. One that is pending is still counted, but not timed.
   void wind_down(bool idle);
   [[nodiscard]] bool wound_down() const { return wound_down_; }
+  /// It wound itself down, because no time passed between its entries.
+  [[nodiscard]] bool stopped_the_clock() const { return stopped_the_clock_; }
   /// For an idle site: says whether it will never ask again.
   [[nodiscard]] virtual bool exhausted() const { return arrival_ == kNever; }
   [[nodiscard]] virtual bool is_served(bool idle, std::uint64_t /*entries*/) const { return idle && exhausted(); }
@@ -57,6 +59,7 @@ class Load : Pinned {
   Duration next_arrival_ = kNever;
   Reckoning reckoning_;
   bool wound_down_ = false;
+  bool stopped_the_clock_ = false;
   /// The site has its next request ready, and makes it once it has heard from another.
   bool awaiting_rivals_ = false;
 };

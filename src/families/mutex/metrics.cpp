@@ -148,6 +148,10 @@ Measurement measure(const MutexPlan& plan, const Tally& tally, Ending ending) {
   if (!plan.algorithm->flaw.empty()) measurement.texts["flaw"] = plan.algorithm->flaw;
 
   const Fencing fencing = plan.fallible() ? check_fencing(tally) : Fencing{.violation = repeated_numbers(tally)};
+  if (!fencing.violation && std::ranges::any_of(tally.sites, &SiteSummary::stopped_the_clock)) {
+    return {.status = Status::skipped,
+            .detail = "a site with no rival enters again and again in no time; give a longer --hold or --think"};
+  }
   const auto recovery = std::span(tally.messages_by_type).subspan(first_recovery_type(plan));
   const auto recovery_messages = static_cast<double>(std::reduce(recovery.begin(), recovery.end()));
   if (fencing.violation) {

@@ -129,6 +129,7 @@ Progress MutexSite::progress() const {
 void MutexSite::stop() {
   SiteSummary& summary = recorder_.summary();
   summary.cut_short = load_->wound_down();
+  summary.stopped_the_clock = load_->stopped_the_clock();
   if (summary.crashed) summary.predicament = inside_ ? "crashed in the critical section" : "crashed";
   else if (inside_) summary.predicament = "is in the critical section";
   else if (!idle()) summary.predicament = what_it_waits_for(node_.algorithm());

@@ -46,6 +46,8 @@ struct SiteSummary {
   bool crashed = false;
   /// It was told to stop asking.
   bool cut_short = false;
+  /// It entered again and again with no time between, and so stopped asking.
+  bool stopped_the_clock = false;
   /// What the site was doing at the end, if it was not idle.
   std::string predicament;
 };
