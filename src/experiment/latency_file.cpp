@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "experiment/latency_cells.hpp"
 #include "experiment/latency_layout.hpp"
 #include "input/printed_table.hpp"
 #include "input/spelling.hpp"

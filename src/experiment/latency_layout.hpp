@@ -30,13 +30,4 @@ struct LatencyLayout {
 /// An InputError if no layout fits the table, or two do.
 LatencyLayout find_layout(const input::Table& table);
 
-/// A name without its case, markup or extra spaces.
-std::string place_key(std::string_view name);
-/// The cell's figure, with either decimal mark and with or without "ms".
-std::optional<double> figure_in(std::string_view cell);
-/// Empty, or a mark such as "-" or "n/a".
-bool is_blank(std::string_view cell);
-/// A row or column that a spreadsheet adds, which has figures but is no place.
-bool is_summary(std::string_view name);
-
 }  // namespace dmebench::inline experiment

@@ -22,6 +22,7 @@ Workload graph_in(const std::string& text, const std::optional<std::string>& col
 std::string waits_in(const std::string& text, const std::optional<std::string>& columns = {}) {
   const Workload graph = graph_in(text, columns);
   std::vector<std::string> waits;
+  waits.reserve(graph.edges.size());
   for (const auto& [from, to] : graph.edges) waits.push_back(graph.process_names[from] + '>' + graph.process_names[to]);
   return fmt::to_string(fmt::join(waits, " "));
 }

@@ -49,6 +49,9 @@ TEST(LatencyFile, EachLayoutGivesTheRightRoundTrip) {
            {"from,to,ms\na,b,240.5\nb,c,90.5\na,c,130.5\n", 240.5, {"a", "b", "c"}},
            {"a,b,240.5\nb,c,90.5\na,c,130.5\n", 240.5, {"a", "b", "c"}},
            {"one,other,time\na,b,240.5\nb,c,90.5\n", 240.5, {"a", "b", "c"}},
+           {"one,other,min,avg\na,b,1,240.5\nb,c,1,90.5\n", 240.5, {"a", "b", "c"}},
+           {"continent,place,a,b\nasia,a,0,200\neurope,b,200,0\n", 200, {"a", "b"}},
+           {"0,1,2\n1,0,1\n2,1,0\n", 1, {"0", "1", "2"}},
            {"0 1 240.5\n1 2 90.5\n", 240.5, {"0", "1", "2"}},
            {"dst,src,min,avg,max\nb,a,1,10,99\nb,a,1,30,99\na,b,1,40,99\n", 30, {"a", "b"}},
            {"source,target,b\nsource,1,2\ntarget,0,200\nb,200,0\n", 200, {"target", "b", "source"}}}) {
@@ -61,6 +64,9 @@ TEST(LatencyFile, EachLayoutGivesTheRightRoundTrip) {
 TEST(LatencyFile, WhatHasTwoReadingsIsRefusedWithBoth) {
   for (const auto& [text, one, other] : std::vector<std::array<std::string, 3>>{
            {"0,1,240\n0,2,130\n1,2,90\n", "a matrix", "a list of pairs"},
+           {"10,20,240\n10,30,130\n20,30,90\n", "a matrix", "a list of pairs"},
+           {"0,1,2,3\n1,0,200,30\n2,200,0,12\n3,30,12,0\n", "name 3 places", "the first of 4"},
+           {"r a b c\na 0 200 30\nb 0 12\nc 0\n", "the first column", "its own"},
            {",200,30\n200,,12\n30,12,\n", "name 2 places", "the first of 3"},
            {"r,a,S\u00e3o Paulo\na,0,204\nSao Paulo,204,0\n", "'S\u00e3o Paulo'", "'Sao Paulo'"},
            {"r,a,us-east\na,0,204\nus_east,204,0\n", "'us-east'", "'us_east'"},
