@@ -272,6 +272,7 @@ std::optional<std::size_t> footer_count(std::string_view line) {
 
 std::string_view without_markup(std::string_view cell) {
   cell = trim(cell);
+  if (cell.substr(0, 1).find_first_of("*_`[") == kNone) return cell;
   for (const std::string_view mark : {"**", "__", "*", "`"}) {
     if (cell.size() > 2 * mark.size() && cell.starts_with(mark) && cell.ends_with(mark)) {
       cell = trim(cell.substr(mark.size(), cell.size() - (2 * mark.size())));

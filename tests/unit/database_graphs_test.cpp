@@ -104,6 +104,8 @@ TEST(DatabaseGraph, WhatCouldHideADeadlockIsRefused) {
            {"pid,blocked_by,q\n1,{2,3}\n", "", "'{2' may be one name"},
            {"waiter,holder\n701,702\n702,701.0\n", "", "waits:3: '701.0' may be an id"},
            {"waiter,holder\n4.26E+17,a\n", "", "'4.26E+17' may be an id"},
+           {"waiter,holder\na 1,b\nb,a\u00a01\n", "", "waits:3: 'a 1' and"},
+           {"waiter,holder\nZo\u00eb,b\nb,Zoe\u0308\n", "", "one name or two"},
            {"pid,blocked_by\nn/a,702\n", "", "'n/a' may be an id"},
            {"a,b\n1,2\n", "", "--columns"},
            {"a,b\n1,2\n(0 rows)\n", "", "--columns"},

@@ -9,6 +9,7 @@
 #include "families/deadlock/case_table.hpp"
 #include "families/deadlock/diagnosis.hpp"
 #include "families/deadlock/graph_formats.hpp"
+#include "input/printed_table.hpp"
 #include "input/spelling.hpp"
 
 namespace dmebench::deadlock {
@@ -78,6 +79,7 @@ class GraphReader {
     }
     require_no_hidden_lists(waits);
     require_ids_intact();
+    require_one_spelling();
     read_ages(waiters_, columns_.age);
     read_ages(holders_, columns_.holder_age);
     if (!ages_.rule().empty()) renumber(*graph_, ages_.oldest_first(graph_->processes));
@@ -156,11 +158,31 @@ class GraphReader {
       const bool is_rounded = number && name.find('+') != std::string::npos;
       const bool has_twin = number && *number == std::round(*number) && number_.find(fmt::format("{:.0f}", *number));
       if (!all_are_ids && !is_rounded && !has_twin) continue;
-      const auto edge = std::ranges::find_if(
-          graph_->edges, [&](const auto& each) { return names[each.first] == name || names[each.second] == name; });
       throw InputError("{}: '{}' may be an id that was rewritten; write each id as a plain whole number",
-                       table_->where(*row_of_edge_[edge - graph_->edges.begin()]), name);
+                       where_named(name), name);
     }
+  }
+
+  /// So would a name that has an accent, a no-break space or Markdown's marks in one row only.
+  void require_one_spelling() const {
+    std::map<std::string, const std::string*> by_plain_spelling;
+    for (const std::string& name : graph_->process_names) {
+      const std::string plain = input::transliterated(std::string(input::without_markup(name)));
+      if (plain == name) continue;
+      const std::optional<ProcessId> twin = number_.find(plain);
+      const std::string* other =
+          twin ? &graph_->process_names[*twin] : by_plain_spelling.try_emplace(plain, &name).first->second;
+      if (other == &name) continue;
+      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart",
+                       where_named(name), *other, name);
+    }
+  }
+
+  [[nodiscard]] std::string where_named(const std::string& name) const {
+    const auto edge = std::ranges::find_if(graph_->edges, [&](const auto& each) {
+      return graph_->process_names[each.first] == name || graph_->process_names[each.second] == name;
+    });
+    return table_->where(*row_of_edge_[edge - graph_->edges.begin()]);
   }
 
   void read_ages(const Cells& names, const std::string& heading) {
