@@ -5,7 +5,7 @@
 #   --plain  a hand-written MPI program: `PROGRAM token-ring|centralized|ricart-agrawala ENTRIES_PER_RANK` must run
 #            that algorithm with an empty critical section, and print its entries a second
 #   --peer   a shell command that runs another lock library on 64 ranks, and prints its best entries a second
-#   SECTION  any of: floor crowded peer idle delays places faults sweep simulator commands (all of them by default)
+#   SECTION  any of: floor crowded peer idle delays places faults sweep simulator graphs commands (all of them by default)
 set -euo pipefail
 export LC_ALL=C
 source "$(dirname "$0")/../jobs/prepare.sh"
@@ -16,12 +16,12 @@ while (($# > 0)); do
     --plain) plain=$2 && shift ;;
     --peer) peer=$2 && shift ;;
     --pairs) pairs=$2 && shift ;;
-    floor | crowded | peer | idle | delays | places | faults | sweep | simulator | commands) sections+=("$1") ;;
+    floor | crowded | peer | idle | delays | places | faults | sweep | simulator | graphs | commands) sections+=("$1") ;;
     *) sed -n '4,8s/^# //p' "$0" >&2 && exit 2 ;;
   esac
   shift
 done
-((${#sections[@]} > 0)) || sections=(floor crowded peer idle delays places faults sweep simulator commands)
+((${#sections[@]} > 0)) || sections=(floor crowded peer idle delays places faults sweep simulator graphs commands)
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -155,6 +155,23 @@ simulator() {
     small=$seconds
     cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/large.csv" --format csv
     show "$detector on ten times as many: time / that" "$seconds / $small"
+  done
+}
+
+# The shapes that cost some detector the most. Each run has every detector that fits.
+graphs() {
+  awk 'BEGIN { print "waiter,holder"; for (a = 0; a < 150; ++a) for (b = 0; b < 150; ++b) if (a != b) print "p" a ",p" b }' >"$scratch/complete-150"
+  awk 'BEGIN { print "waiter,holder"; for (p = 0; p < 2000; ++p) print "p" p ",p" (p + 1) % 2000 }' >"$scratch/ring-2000"
+  awk 'BEGIN { print "waiter,holder"; for (p = 0; p < 5000; ++p) print "hub,p" p "\np" p ",hub" }' >"$scratch/star-10000"
+  awk 'BEGIN { for (step = 0; step < 2; ++step) for (p = 0; p < 1000; ++p) print "w" p "(r" (p + step) % 1000 ")" }' >"$scratch/ring-1000"
+  for input in 'graph complete-150' 'graph ring-2000' 'graph star-10000' 'schedule ring-1000'; do
+    for model in and or; do
+      cost "$dmebench" deadlock --engine sim "--${input% *}" "$scratch/${input#* }" --model $model --format csv 2>/dev/null
+      show "$input, --model $model: seconds" "$seconds"
+      show "$input, --model $model: MiB" "$mebibytes"
+      show "$input, --model $model: rows" "$(column status <"$scratch/output" | wc -l)"
+      show "$input, --model $model: rows over budget" "$(column status 'f["status"] == "over_budget"' <"$scratch/output" | wc -l)"
+    done
   done
 }
 

@@ -52,12 +52,15 @@ class DeadlockProtocol : public Sender<Messages...> {
   void proceed(const Attempt& attempt) { link_->proceed(attempt); }
   /// Calls on_reminder() after so many periods of --detect-every, if a wait of this site lasts that long.
   void remind(const Wait& waiter, std::uint32_t periods) { link_->remind(waiter, periods); }
+  /// Charges local work to the run's budget, and does not return once that is spent. A step is about what one short
+  /// message costs. Messages and the lists above are charged already.
+  void count_work(std::size_t steps) const { link_->count_work(steps); }
 
  private:
   DeadlockLink* link_;
 };
 
-/// For a method that does all its work through DeadlockInfo::arrange.
+/// For a method that does nothing, or all its work through DeadlockInfo::arrange.
 struct NoHandlers {
   using Site = DeadlockProtocol<>;
 };

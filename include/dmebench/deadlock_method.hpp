@@ -26,6 +26,7 @@ class DeadlockLink : public Link {
   virtual void preempt(const Attempt& victim) = 0;
   virtual void proceed(const Attempt& attempt) = 0;
   virtual void remind(const Wait& waiter, std::uint32_t periods) = 0;
+  virtual void count_work(std::size_t steps) const = 0;
 };
 
 /// One site's instance of a method, bound to its link.
@@ -70,6 +71,8 @@ struct DeadlockInfo {
   bool floods = false;
   /// It may abort a process that was never deadlocked, and `check` reports that without failing.
   bool gives_phantoms = false;
+  /// No group of --algorithms includes it.
+  bool by_name_only = false;
   /// Rewrites the steps of each transaction before it starts.
   LockSteps (*arrange)(const LockSteps&) = nullptr;
 

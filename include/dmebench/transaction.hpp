@@ -1,6 +1,7 @@
 // Transactions, locks and waits, as a deadlock method sees them.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <tuple>
@@ -70,11 +71,23 @@ inline LockStep claims_of(std::span<const LockStep> steps) {
   return claims;
 }
 
+/// One claim for each resource, in order of first use. It is exclusive if a later step upgrades the lock.
+inline LockStep strongest_claims(std::span<const LockStep> steps) {
+  LockStep claims;
+  std::map<ResourceId, std::size_t> places;
+  for (const Claim& claim : claims_of(steps)) {
+    const auto [place, first] = places.try_emplace(claim.resource, claims.size());
+    if (first) claims.push_back(claim);
+    else if (claim.mode == LockMode::exclusive) claims[place->second] = claim;
+  }
+  return claims;
+}
+
 /// What a home site knows of a transaction.
 struct Transaction {
   Wait waiter;
   std::uint32_t restarts = 0;
-  /// Asked for, with no grant here yet. The request or its grant may be on its way.
+  /// Asked for, with no grant here yet. The request or its grant may be on its way. An upgrade is in `held` too.
   std::set<ResourceId> pending;
   std::vector<ResourceId> held;
 };

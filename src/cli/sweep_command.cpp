@@ -147,7 +147,7 @@ struct SweepRun {
 
   [[nodiscard]] std::function<bool(const Record&)> failed() const {
     return [this](const Record& record) {
-      return record.measurement.status > (stalls_are_findings ? Status::stalled : Status::skipped);
+      return record.measurement.status > (stalls_are_findings ? Status::missed : Status::skipped);
     };
   }
 };

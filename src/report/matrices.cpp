@@ -43,12 +43,12 @@ Cell fault_cell(const Row& row, const Column& column) {
 }
 
 Grid fault_matrix(const std::string& conditions, const std::vector<const Section*>& sections) {
-  Grid grid{.title = "Recovery time by algorithm and fault. " + conditions,
-            .key_labels = {"N", "load"},
+  const Section& first = *sections.front();
+  const Schema& schema = *first.schema;
+  Grid grid{.title = fmt::format("{} by algorithm and fault. {}", schema.column(first.contests.front().measure.figure).words, conditions),
+            .key_labels = {"N", schema.workload_label},
             .headings = {{.label = "algorithm", .numeric = false}},
-            .notes = {"A time is the longest gap between entries after the fault. Stalled: entries never resumed. "
-                      "Fenced: entries overlapped, and their fencing numbers would have refused the stale one. "
-                      "Empty: not run, or the fault does not apply."}};
+            .notes = {schema.fault_legend + " Empty: not run, or the fault does not apply."}};
   std::map<std::pair<SiteId, std::string>, MatrixRows> blocks;
   for (const Section* section : sections) {
     const Column& column = section->schema->column(section->contests.front().measure.figure);
@@ -59,7 +59,7 @@ Grid fault_matrix(const std::string& conditions, const std::vector<const Section
   }
   for (const auto& [key, block] : blocks) {
     grid.blocks.push_back({.keys = {std::to_string(key.first), key.second},
-                           .caption = fmt::format("N = {}, {} load", key.first, key.second),
+                           .caption = fmt::format("N = {}, {}", key.first, workload_text(first, key.second)),
                            .rows = block.rows(sections.size())});
   }
   return grid;

@@ -59,6 +59,8 @@ struct Schema {
   ColumnNames (*plotted)(const Section&, const std::string& workload) = nullptr;
 
   // The rest is optional.
+  /// What the cells mean in a table of algorithms by fault.
+  std::string fault_legend;
   /// Adds what follows from a row's other figures.
   void (*derive)(Row&) = nullptr;
   /// Adds to the notes under the table.

@@ -12,7 +12,7 @@
 namespace dmebench::inline results {
 
 /// From best to worst, so that a point's status is the greatest among its repetitions.
-enum class Status : std::uint8_t { ok, skipped, stalled, missed, unsafe, error };
+enum class Status : std::uint8_t { ok, over_budget, skipped, stalled, missed, unsafe, error };
 
 std::string to_string(Status status);
 

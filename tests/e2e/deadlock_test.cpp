@@ -38,8 +38,9 @@ TEST(DeadlockOnRanks, RandomGraphsAgreeWithAnIndependentSearch) {
 }
 
 TEST(DeadlockOnRanks, EveryTransactionCommitsUnderContention) {
-  for (const auto& [options, methods] : {std::pair("--resources 16", 13),
-                                         {"--resources 12 --batch 1 --shared 0", 14},
+  for (const auto& [options, methods] : {std::pair("--resources 16", 14),
+                                         {"--resources 12 --batch 1 --shared 0", 15},
+                                         {"--resources 16 --shared 0.7 --upgrade 0.5 --resolve preempt", 14},
                                          {"--workload messages --size 3", 3}}) {
     const std::vector<CsvRow> rows = deadlock_rows(std::string("-n 4 --transactions 4 --jitter 20us ") + options);
     EXPECT_EQ(rows.size(), methods);
@@ -74,6 +75,14 @@ TEST(DeadlockOnRanks, AMissedDeadlockFailsAndTheSweepGoesOn) {
     EXPECT_EQ(row.at("status"), row.at("algorithm") == "edge-chasing" ? "ok" : "missed");
 }
 
+TEST(DeadlockOnRanks, ACrashedDetectorIsAFindingAndNoFailure) {
+  const Scratch scratch;
+  const std::vector<CsvRow> rows = deadlock_rows("-n 4 -a central-graph,edge-chasing --fault crash-detector:0 --graph " +
+                    test::quoted(scratch.write("graph.csv", "waiter,holder\na,b\nb,a\nc,d\nd,c\n")));
+  ASSERT_EQ(rows.size(), 2);
+  for (const CsvRow& row : rows) EXPECT_EQ(number(row, "missed"), row.at("algorithm") == "central-graph" ? 2 : 1);
+}
+
 TEST(DeadlockCommand, OnlyCentralGraphFallsForThePhantom) {
   const std::vector<CsvRow> rows =
       deadlock_rows("--engine sim -n 4 --schedule " + example("phantom.csv") + " --rtt " + example("phantom-rtt.csv"));
@@ -98,6 +107,10 @@ TEST(DeadlockCommand, BadInputGetsOneLineAndExitTwo) {
       {"--workload ring --skew 1", "--skew does not apply"},
       {"--size 9 --resources 4", "cannot lock 9 of 4"},
       {"--transactions 20000000", "the limit is"},
+      {"--fault crash:1", "is not crash-detector:SITE"},
+      {"-n 4 --fault crash-detector:4", "there is no site 4"},
+      {"--shared 0 --upgrade 0.5", "no lock to upgrade"},
+      {"--resolve preempt --graph " + example("knot.csv"), "use a --schedule"},
       {"--detect-every 0us", "--detect-every"}};
   for (const auto& [arguments, message] : cases) {
     const Finished run = run_dmebench("deadlock " + arguments);
@@ -109,9 +122,13 @@ TEST(DeadlockCommand, BadInputGetsOneLineAndExitTwo) {
 
 TEST(DeadlockCheck, SoundMethodsPassAndMeetTheirDeadlocks) {
   const Finished detectors =
-      run_dmebench("check -a detectors,wait-die,wound-wait,ordered,all-at-once,bankers,timeout -n 2");
+      run_dmebench("check -a detectors,no-wait,wait-die,wound-wait,ordered,all-at-once,bankers,timeout -n 2");
   EXPECT_EQ(detectors.status, 0) << detectors.out;
   EXPECT_THAT(detectors.out, ContainsRegex("path-pushing +ring [^\n]* possible +never +passed"));
+  for (const CsvRow& row : deadlock_rows("--engine sim --workload ring -n 2 -a detectors")) {
+    EXPECT_THAT(detectors.out, ContainsRegex(row.at("algorithm") + " +upgrade [^\n]* possible +never +passed"));
+  }
+  EXPECT_THAT(detectors.out, ContainsRegex("diffusion +upgrade [^\n]* possible +never +passed"));
   EXPECT_THAT(detectors.out, ContainsRegex("wound-wait +ring [^\n]* never +- +passed"));
 
   const Finished three = run_dmebench("check -a central-graph,edge-chasing -n 3");

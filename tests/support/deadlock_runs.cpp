@@ -31,7 +31,7 @@ Workload graph(const std::string& rows, WaitModel model) {
 }
 
 Workload schedule(const std::string& rows, WaitModel model) {
-  return read_schedule(input::Table("schedule", "process,action,resource\n" + rows), model);
+  return read_schedule("schedule", "process,action,resource\n" + rows, model);
 }
 
 Result run(DeadlockPlan plan, std::string_view method) {

@@ -4,7 +4,6 @@
 #include "base/error.hpp"
 #include "families/deadlock/case_files.hpp"
 #include "families/deadlock/plan.hpp"
-#include "families/deadlock/schedule_file.hpp"
 #include "tests/support/file_forms.hpp"
 #include "tests/support/paths.hpp"
 
@@ -37,19 +36,6 @@ TEST(GraphFile, EveryFormGivesTheSameGraph) {
   }
 }
 
-TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
-  const auto forms = test::file_forms(
-      {{"process", "action", "resource"}, {"Zoë", "lock", "row 1"}, {"b", "LOCK", "row 1"}, {"Zoë", "Commit", ""}});
-  for (const auto& [form, text] : forms) {
-    SCOPED_TRACE(form);
-    const Workload schedule = read(read_schedule, text);
-    EXPECT_THAT(schedule.process_names, ElementsAre("Zoë", "b"));
-    EXPECT_THAT(schedule.resource_names, ElementsAre("row 1"));
-    EXPECT_THAT(schedule.turns, ElementsAre(0, 1, 0, 1));  // b commits after the last row
-    EXPECT_EQ(schedule.setting, read(read_schedule, forms.at("clean")).setting);
-  }
-}
-
 TEST(GraphFile, NamesThatOnlyLookOddAreRead) {
   const Workload graph = read(kReadGraph, "waiter,holder\n#1st try, May\n\"#1\",job 1\n1,#1\nbackup,nightly backup\n");
   EXPECT_THAT(graph.process_names, ElementsAre("#1", "job 1", "1", "backup", "nightly backup"));
@@ -79,15 +65,6 @@ TEST(GraphFile, AMistakeIsNamedWithItsLine) {
                                {"waiter,holder,holder_site\na,b,east\n", "2: holder_site"},
                                {"waiter,holder,holder_site\na,b,0\nc,b,1\n", "3: 'b' is at site 1 here"},
                                {"waiter,holder,holder_site\na,b,0\nb,c,2\n", "3: site 2 needs -n 3"}});
-}
-
-TEST(ScheduleFile, AMistakeIsNamedWithItsLine) {
-  expect_refusals(read_schedule, {{"process,action\na,lock\n", "1: the column 'resource' is missing"},
-                                  {"process,action,resource\na,lock,x\na,grab,y\n", "3: action"},
-                                  {"process,action,resource\na,lock,y\nb,lock,Y\n", "3: 'y' and 'Y'"},
-                                  {"process,action,resource,mode\na,lock,x,Shared\n", "2: the mode is 'Shared'"},
-                                  {"process,action,resource\na,lock,\n", "2: the resource is missing"},
-                                  {"process,action,resource\na,lock,x\na,lock,x\n", "3: 'a' would wait for itself"}});
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ using Kind = LogEntry::Kind;
 /// Runs every sound method that fits, and expects each to finish.
 void for_each_method(const DeadlockPlan& plan, auto expect) {
   for (const DeadlockInfo* method : deadlock_methods()) {
-    if (method->name.starts_with("broken-") || misfit(*method, plan.workload())) continue;
+    if (method->name.starts_with("broken-") || method->by_name_only || misfit(*method, plan.workload())) continue;
     SCOPED_TRACE(fmt::format("{} on {} sites, seed {}", method->name, plan.sites(), plan.seed));
     const Result result = run(plan, method->name);
     ASSERT_EQ(result.status, Status::ok) << result.detail;
@@ -48,7 +48,7 @@ void expect_victims(const Workload& workload, const std::string& victims, Victim
       if (method.detects()) {
         EXPECT_EQ(result.victims(), victims);
         EXPECT_EQ(result["deadlocks"], victims.empty() ? 0 : 1);
-      } else if (method.kind == DeadlockClass::prevention) {
+      } else if (method.kind != DeadlockClass::baseline) {
         EXPECT_EQ(result["deadlocks"], 0);
       }
     });
@@ -96,14 +96,16 @@ TEST(DeadlockLoad, NothingIsMissedAndEveryTransactionCommits) {
       {.transactions = 6, .resources = 12},
       {.transactions = 6, .concurrency = 1, .size = 5, .batch = 3, .resources = 10, .shared = 0.6},
       {.transactions = 6, .size = 3, .batch = 1, .resources = 8, .shared = 0},
+      {.transactions = 6, .resources = 12, .shared = 0.7, .upgrade = 0.5},
       {.kind = WorkloadKind::philosophers, .transactions = 6},
       {.kind = WorkloadKind::messages, .model = WaitModel::any, .transactions = 6, .size = 3},
       {.kind = WorkloadKind::messages, .model = WaitModel::any, .transactions = 6, .size = 6},
       {.kind = WorkloadKind::philosophers, .model = WaitModel::any, .transactions = 6}};
   std::map<std::string, double> deadlocks;
-  for (std::uint64_t seed = 0; seed < 280 && !HasFailure(); ++seed) {
-    DeadlockPlan plan = built_in(shapes[seed % shapes.size()], static_cast<SiteId>(1 + (seed % 9)), seed);
+  for (std::uint64_t seed = 0; seed < 400 && !HasFailure(); ++seed) {
+    DeadlockPlan plan = built_in(shapes[seed % shapes.size()], static_cast<SiteId>(1 + (seed % 9)), seed / 8);
     plan.victim = seed % 5 < 2 ? VictimRule::fewest_locks : VictimRule::youngest;
+    plan.resolution = seed % 7 < 3 ? Resolution::preempt : Resolution::abort;
     for_each_method(plan, [&](const DeadlockInfo& method, const Result& result) {
       EXPECT_EQ(result["commits"], 6 * plan.workload().processes);
       deadlocks[method.name] += result["deadlocks"];
@@ -112,7 +114,7 @@ TEST(DeadlockLoad, NothingIsMissedAndEveryTransactionCommits) {
       EXPECT_TRUE(method.gives_phantoms || result["phantom"] == 0);
     });
   }
-  EXPECT_EQ(deadlocks.size(), 16);
+  EXPECT_EQ(deadlocks.size(), 17);
   for (const auto& [name, count] : deadlocks) {
     const DeadlockClass kind = find_deadlock_method(name)->kind;
     if (kind == DeadlockClass::prevention || kind == DeadlockClass::avoidance) EXPECT_EQ(count, 0) << name;
@@ -157,7 +159,7 @@ TEST(DeadlockShapes, OneSitesReportDoesNotOverwriteAnothers) {
 
 TEST(DeadlockShapes, EdgesMoveWhenALockChangesHands) {
   for (const WaitModel model : kModels) {
-    expect_victims(read_schedule(input::Table(source_path("jobs/examples/hand-over.csv")), model), "C");
+    expect_victims(read_schedule("", input::read_text_file(source_path("jobs/examples/hand-over.csv")), model), "C");
   }
 }
 
@@ -191,7 +193,7 @@ struct LoneSite final : Outbox {
 
   Wait run_until_it_waits() {
     while (next) site.ring(*std::exchange(next, std::nullopt));
-    return site.waiting().at(0)->waiter;
+    return site.blocked().at(0)->waiter;
   }
   void deliver(const auto& message) {
     Writer bytes;

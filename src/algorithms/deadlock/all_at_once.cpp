@@ -4,7 +4,7 @@
 namespace dmebench {
 namespace {
 
-LockSteps in_one_step(const LockSteps& steps) { return {claims_of(steps)}; }
+LockSteps in_one_step(const LockSteps& steps) { return {strongest_claims(steps)}; }
 
 const bool kRegistered = register_deadlock<Allocator>({
     .name = "all-at-once",

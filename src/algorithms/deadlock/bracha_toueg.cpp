@@ -13,8 +13,8 @@ struct BrachaToueg {
   struct Done {
     Wait initiator;
     Wait to;
-    /// Those that Notify crossed from here on, from which the initiator picks a victim.
-    std::vector<Edge> edges;
+    /// None from a process that is free.
+    std::optional<Survey> survey;
   };
   struct Grant {
     Wait initiator;
@@ -28,10 +28,10 @@ struct BrachaToueg {
   using Site = DeadlockProtocol<ToResource<Notify>, ToHolder<Notify>, Done, Grant, Ack>;
 
   struct Node {
-    /// The first is the parent, except at the initiator.
-    std::vector<Wait> in;
     std::size_t dones = 0;
-    std::vector<Edge> edges;
+    Surveyor surveyor;
+    /// The first is from the parent, except at the initiator.
+    std::vector<Edge> in;
     /// The grant that freed it and the site that sent it, which gets its Ack last.
     std::optional<std::pair<SiteId, Grant>> freed_by;
     std::size_t acks = 0;
@@ -40,7 +40,7 @@ struct BrachaToueg {
   std::map<ProcessId, std::map<Wait, Node>> nodes;
 
   void on_wait(Site& site, const Transaction& own) {
-    nodes[own.waiter.attempt.process][own.waiter].dones = own.pending.size();
+    nodes[own.waiter.attempt.process][own.waiter] = {own.pending.size(), Surveyor::at(own.waiter, own.waiter)};
     send_along_edges(site, own, Notify{own.waiter});
   }
   void on_wait_end(Site& /*site*/, const Wait& waiter) { nodes.erase(waiter.attempt.process); }
@@ -63,10 +63,11 @@ struct BrachaToueg {
     const auto [at, first] = nodes[edge.holder.process].try_emplace(notify.initiator);
     Node& node = at->second;
     if (node.freed_by) return grant_at_once(site, notify.initiator, edge.waiter);
-    node.in.push_back(edge.waiter);
-    if (!first) return site.send(edge.waiter.attempt.home, Done{notify.initiator, edge.waiter, {edge}});
+    node.in.push_back(edge);
+    if (!first)
+      return site.send(edge.waiter.attempt.home, Done{notify.initiator, edge.waiter, node.surveyor.answer(edge)});
     node.dones = own->pending.size();
-    node.edges = {edge};
+    node.surveyor = Surveyor::at(own->waiter, notify.initiator);
     send_along_edges(site, *own, notify);
   }
 
@@ -76,7 +77,7 @@ struct BrachaToueg {
     if (node->freed_by) return site.send(from, Ack{grant});
     node->freed_by = {from, grant};
     node->acks = node->in.size();
-    for (const Wait& waiter : node->in) site.send(waiter.attempt.home, Grant{grant.initiator, waiter, grant.to});
+    for (const Edge& in : node->in) site.send(in.waiter.attempt.home, Grant{grant.initiator, in.waiter, grant.to});
     if (node->acks == 0) site.send(from, Ack{grant});
   }
 
@@ -89,14 +90,15 @@ struct BrachaToueg {
   void on(Site& site, SiteId /*from*/, const Done& done) {
     Node* node = find(site, done.to, done.initiator);
     if (node == nullptr) return;
-    node->edges.insert(node->edges.end(), done.edges.begin(), done.edges.end());
+    if (done.survey) node->surveyor.found.add(*done.survey);
     if (--node->dones > 0) return;
-    std::vector<Edge> edges = std::exchange(node->edges, {});
-    if (node->freed_by) edges.clear();
     if (done.to != done.initiator) {
-      site.send(node->in.front().attempt.home, Done{done.initiator, node->in.front(), std::move(edges)});
+      const Edge& first = node->in.front();
+      Done own{done.initiator, first.waiter, node->surveyor.report(first, done.to, done.initiator)};
+      if (node->freed_by) own.survey.reset();
+      site.send(first.waiter.attempt.home, own);
     } else if (!node->freed_by) {
-      abort_within_knot(site, done.initiator, edges);
+      node->surveyor.abort_within_knot(site, done.initiator);
     }
   }
 

@@ -12,22 +12,22 @@ struct Diffusion {
   struct Reply {
     Wait initiator;
     Wait to;
-    /// Those that the query crossed from here on, from which the initiator picks a victim.
-    std::vector<Edge> edges;
+    Survey survey;
   };
   using Site = DeadlockProtocol<ToResource<Query>, ToHolder<Query>, Reply>;
 
   struct Engagement {
-    /// None at the initiator.
-    std::optional<Wait> parent;
+    /// The edge from the parent. None at the initiator.
+    std::optional<Edge> engaged_by;
     std::size_t pending = 0;
-    std::vector<Edge> edges;
+    Surveyor surveyor;
   };
   /// For each waiting process, by initiator.
   std::map<ProcessId, std::map<Wait, Engagement>> engagements;
 
   void on_wait(Site& site, const Transaction& own) {
-    engagements[own.waiter.attempt.process][own.waiter] = {std::nullopt, own.pending.size(), {}};
+    engagements[own.waiter.attempt.process][own.waiter] = {std::nullopt, own.pending.size(),
+                                                           Surveyor::at(own.waiter, own.waiter)};
     send_along_edges(site, own, Query{own.waiter});
   }
   void on_wait_end(Site& /*site*/, const Wait& waiter) { engagements.erase(waiter.attempt.process); }
@@ -40,22 +40,21 @@ struct Diffusion {
     const auto& [edge, query] = leg;
     const Transaction* own = site.waiting(edge.holder);
     if (own == nullptr || outranked(query.initiator, own->waiter)) return;
-    const Engagement engagement{edge.waiter, own->pending.size(), {edge}};
-    if (engagements[edge.holder.process].emplace(query.initiator, engagement).second) {
-      send_along_edges(site, *own, query);
-    } else {
-      site.send(edge.waiter.attempt.home, Reply{query.initiator, edge.waiter, {edge}});
-    }
+    const Engagement engagement{edge, own->pending.size(), Surveyor::at(own->waiter, query.initiator)};
+    const auto [at, first] = engagements[edge.holder.process].try_emplace(query.initiator, engagement);
+    if (first) send_along_edges(site, *own, query);
+    else site.send(edge.waiter.attempt.home, Reply{query.initiator, edge.waiter, at->second.surveyor.answer(edge)});
   }
 
   void on(Site& site, SiteId /*from*/, const Reply& reply) {
     if (site.waiting(reply.to) == nullptr) return;
     Engagement& own = engagements.at(reply.to.attempt.process).at(reply.initiator);
-    own.edges.insert(own.edges.end(), reply.edges.begin(), reply.edges.end());
+    own.surveyor.found.add(reply.survey);
     if (--own.pending > 0) return;
-    std::vector<Edge> edges = std::exchange(own.edges, {});
-    if (own.parent) site.send(own.parent->attempt.home, Reply{reply.initiator, *own.parent, std::move(edges)});
-    else abort_within_knot(site, reply.initiator, edges);
+    if (!own.engaged_by) return own.surveyor.abort_within_knot(site, reply.initiator);
+    const Edge& edge = *own.engaged_by;
+    site.send(edge.waiter.attempt.home,
+              Reply{reply.initiator, edge.waiter, own.surveyor.report(edge, reply.to, reply.initiator)});
   }
 };
 

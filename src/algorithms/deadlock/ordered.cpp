@@ -1,4 +1,4 @@
-// Every transaction takes its locks one at a time, in rising order.
+// Every transaction takes its locks one at a time, in rising order, and each in the strongest mode that it will need.
 #include "dmebench/deadlock.hpp"
 
 namespace dmebench {
@@ -6,7 +6,7 @@ namespace {
 
 LockSteps in_rising_order(const LockSteps& steps) {
   LockSteps singles;
-  for (const Claim& claim : claims_of(steps)) singles.push_back({claim});
+  for (const Claim& claim : strongest_claims(steps)) singles.push_back({claim});
   std::ranges::sort(singles, {}, [](const LockStep& step) { return step.front().resource; });
   return singles;
 }

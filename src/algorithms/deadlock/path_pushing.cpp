@@ -1,5 +1,8 @@
 // Obermarck: the node Ex stands for all other sites. Each round, a site lengthens the paths Ex → T1 → … → Tk → Ex by
 // its own edges, and pushes them to where Tk waits.
+#include <iterator>
+#include <ranges>
+
 #include "dmebench/deadlock.hpp"
 
 namespace dmebench {
@@ -11,10 +14,15 @@ struct PathPushing {
     Attempt last;
     friend bool operator==(const Path&, const Path&) = default;
   };
-  /// Each of these two replaces all that its sender pushed before.
+  using Ends = std::pair<Attempt, Attempt>;
+  /// The shortest between each pair of ends. There may be exponentially many others.
+  using Paths = std::map<Ends, Path>;
+  /// What has changed since the sender's last one.
   struct Push {
     std::vector<Path> paths;
+    std::vector<Ends> gone;
   };
+  /// All that its sender pushed is gone.
   struct Withdraw {};
   /// A pushed path may be out of date, so each member's home vouches for it, the victim's last.
   struct Validate {
@@ -22,22 +30,58 @@ struct PathPushing {
   };
   using Site = DeadlockProtocol<Push, Withdraw, Validate>;
 
-  std::map<SiteId, std::vector<Path>> received;
-  std::map<SiteId, std::vector<Path>> pushed;
-  /// The cycles of the last round, which need no second validation.
+  std::map<SiteId, Paths> received;
+  std::map<SiteId, Paths> pushed;
+  /// The cycles that stood in the last round, which need no second validation.
   std::set<Cycle> suspected;
 
+  using EdgesOf = std::map<Attempt, std::vector<Edge>>;
+  /// While nothing changes but that new paths come in, a round need only lengthen those.
+  struct Standstill {
+    EdgesOf edges_of;
+    std::set<std::pair<SiteId, Ends>> new_paths;
+  };
+  std::optional<Standstill> standstill;
+
   struct Round {
-    std::map<Attempt, std::vector<Edge>> edges_of;
-    /// For each site, the shortest path between each pair of ends. There may be exponentially many others.
-    std::map<SiteId, std::map<std::pair<Attempt, Attempt>, Path>> outgoing;
+    EdgesOf edges_of;
+    std::map<SiteId, Paths> outgoing;
     std::set<Cycle> cycles;
   };
 
-  void on(Site& /*site*/, SiteId from, const Push& push) { received[from] = push.paths; }
-  void on(Site& /*site*/, SiteId from, Withdraw /*withdraw*/) { received.erase(from); }
+  static Ends ends_of(const Path& path) { return {path.waiters.front().attempt, path.last}; }
+
+  void on_edges(Site& /*site*/, const EdgeChange& /*change*/) { standstill.reset(); }
+  void on_wait(Site& /*site*/, const Transaction& /*own*/) { standstill.reset(); }
+  void on_wait_end(Site& /*site*/, const Wait& /*waiter*/) { standstill.reset(); }
+
+  void on(Site& /*site*/, SiteId from, Push& push) {
+    for (const Ends& ends : push.gone) received[from].erase(ends);
+    if (!push.gone.empty()) standstill.reset();
+    for (Path& path : push.paths) {
+      const Ends ends = ends_of(path);
+      if (!received[from].insert_or_assign(ends, std::move(path)).second) standstill.reset();
+      if (standstill) standstill->new_paths.emplace(from, ends);
+    }
+  }
+  void on(Site& /*site*/, SiteId from, Withdraw /*withdraw*/) {
+    received.erase(from);
+    standstill.reset();
+  }
 
   void poll(Site& site) {
+    const bool afresh = !standstill;
+    Round round = afresh ? from_all_paths(site) : from_new_paths(site);
+    for (const Cycle& cycle : round.cycles) {
+      if (!suspected.contains(cycle)) site.send(cycle.back().attempt.home, Validate{cycle});
+    }
+    if (afresh) suspected.clear();
+    suspected.merge(round.cycles);
+    send_changes(site, round.outgoing, afresh);
+    standstill = Standstill{std::move(round.edges_of), {}};
+  }
+
+  [[nodiscard]] Round from_all_paths(const Site& site) const {
     Round round = break_local_cycles(site);
     for (const auto& [attempt, edges] : round.edges_of) {
       if (!awaited_from_outside(site, attempt)) continue;
@@ -48,18 +92,25 @@ struct PathPushing {
       }
     }
     for (const auto& [from, paths] : received) {
-      for (const Path& path : paths) {
-        // Only Tk's home passes a path on unchanged, or two sites could keep a dead one alive between them.
-        if (path.last.home == site.self()) push_if_it_leaves(site, round, path);
-        extend(site, round, path);
-      }
+      for (const auto& [ends, path] : paths) pass_on(site, round, path);
     }
-    for (const Cycle& cycle : round.cycles) {
-      if (!suspected.contains(cycle)) site.send(cycle.back().attempt.home, Validate{cycle});
-    }
-    suspected = std::move(round.cycles);
-    send_changes(site, round);
+    return round;
   }
+
+  Round from_new_paths(const Site& site) {
+    Round round{.edges_of = std::move(standstill->edges_of)};
+    for (const auto& [from, ends] : standstill->new_paths) pass_on(site, round, received.at(from).at(ends));
+    return round;
+  }
+
+  static void pass_on(const Site& site, Round& round, const Path& path) {
+    // Only Tk's home passes a path on unchanged, or two sites could keep a dead one alive between them.
+    if (path.last.home == site.self()) push_if_it_leaves(site, round, path);
+    extend(site, round, path);
+  }
+
+  /// Of making a copy, in the steps of count_work().
+  static std::size_t cost_of(const Path& path) { return 1 + (path.waiters.size() / 32); }
 
   static void on(Site& site, SiteId /*from*/, Validate& validate) {
     Cycle& unchecked = validate.unchecked;
@@ -96,7 +147,8 @@ struct PathPushing {
     if (first.birth <= path.last.birth) return;
     const auto push = [&](SiteId to) {
       if (to == site.self()) return;
-      Path& best = round.outgoing[to][{first, path.last}];
+      site.count_work(2 + cost_of(path));
+      Path& best = round.outgoing[to][ends_of(path)];
       if (best.waiters.empty() || path.waiters.size() < best.waiters.size()) best = path;
     };
     if (path.last.home != site.self()) {
@@ -114,6 +166,7 @@ struct PathPushing {
         const auto found = round.edges_of.find(path.last);
         if (found == round.edges_of.end()) continue;
         for (const Edge& edge : found->second) {
+          site.count_work(cost_of(path));
           Path longer{path.waiters, edge.holder};
           longer.waiters.push_back(edge.waiter);
           if (const auto met = std::ranges::find(longer.waiters, edge.holder, &Wait::attempt);
@@ -128,14 +181,29 @@ struct PathPushing {
     }
   }
 
-  void send_changes(Site& site, Round& round) {
-    std::map<SiteId, std::vector<Path>> before = std::exchange(pushed, {});
-    for (auto& [to, shortest] : round.outgoing) {
-      for (auto& [ends, path] : shortest) pushed[to].push_back(std::move(path));
-      if (pushed[to] != before[to]) site.send(to, Push{pushed[to]});
-      before.erase(to);
+  /// `complete` says that `outgoing` is all that stands, and not only what the new paths led to.
+  void send_changes(Site& site, std::map<SiteId, Paths>& outgoing, bool complete) {
+    for (auto& [to, paths] : outgoing) {
+      Paths& known = pushed[to];
+      Push push;
+      if (complete) {
+        std::ranges::set_difference(std::views::keys(known), std::views::keys(paths), std::back_inserter(push.gone));
+        for (const Ends& ends : push.gone) known.erase(ends);
+      }
+      for (auto& [ends, path] : paths) {
+        Path& old = known[ends];
+        if (complete ? path == old : !old.waiters.empty() && old.waiters.size() <= path.waiters.size()) continue;
+        site.count_work(path.waiters.size() / 2);  // both sites keep it
+        push.paths.push_back(path);
+        old = std::move(path);
+      }
+      if (!push.paths.empty() || !push.gone.empty()) site.send(to, push);
     }
-    for (const auto& [to, paths] : before) site.send(to, Withdraw{});
+    if (!complete) return;
+    std::erase_if(pushed, [&](const auto& known) {
+      if (!outgoing.contains(known.first)) site.send(known.first, Withdraw{});
+      return !outgoing.contains(known.first);
+    });
   }
 };
 

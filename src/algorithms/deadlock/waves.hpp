@@ -46,11 +46,50 @@ inline bool outranked(const Wait& initiator, const Wait& reached) {
   return initiator.wait == 0 && rank_of(reached) > rank_of(initiator);
 }
 
-/// In the OR model, an abort helps only inside a knot. `edges` are all that can be reached from a deadlocked
-/// initiator, which is in a knot if they all lead back to it. Every knot has a member that finds this.
-void abort_within_knot(auto& site, const Wait& initiator, const std::vector<Edge>& edges) {
-  if (edges_leading_to(edges, {initiator.attempt}).size() != edges.size()) return;
-  site.abort(std::ranges::min(edges, better_victim, &Edge::waiter).waiter);
-}
+/// What a wave has learnt from one waiter on. In the OR model an abort helps only inside a knot, and a deadlocked
+/// initiator is in one if all that it reaches leads back to it. Every knot has a member that finds this.
+struct Survey {
+  /// The best among those that were reached.
+  Wait victim;
+  bool leads_back = false;
+  /// What only the initiator can settle: edges not yet known to lead back, and short cuts to it from their ends.
+  std::vector<Edge> open;
+
+  void add(const Survey& further) {
+    victim = std::min(victim, further.victim, better_victim);
+    leads_back = leads_back || further.leads_back;
+    open.insert(open.end(), further.open.begin(), further.open.end());
+  }
+};
+
+/// One waiter's part in a survey. A plain cycle leaves nothing open, so its replies stay short however long it is.
+struct Surveyor {
+  Survey found;
+  /// Someone holds an open edge to this waiter.
+  bool in_doubt = false;
+
+  static Surveyor at(const Wait& waiter, const Wait& initiator) { return {{waiter, waiter == initiator, {}}}; }
+
+  /// For an edge that is not the first to reach this waiter.
+  Survey answer(const Edge& edge) {
+    if (found.leads_back) return {edge.waiter, true, {}};
+    in_doubt = true;
+    return {edge.waiter, false, {edge}};
+  }
+
+  /// For the edge that was, once every answer is in.
+  Survey report(const Edge& edge, const Wait& self, const Wait& initiator) {
+    Survey whole{found.victim, found.leads_back, std::exchange(found.open, {})};
+    if (!whole.leads_back) whole.open.push_back(edge);
+    else if (in_doubt || !whole.open.empty()) whole.open.push_back({self, initiator.attempt});
+    return whole;
+  }
+
+  /// At a deadlocked initiator.
+  void abort_within_knot(auto& site, const Wait& initiator) {
+    const std::vector<Edge> open = std::exchange(found.open, {});
+    if (edges_leading_to(open, {initiator.attempt}).size() == open.size()) site.abort(found.victim);
+  }
+};
 
 }  // namespace dmebench

@@ -230,7 +230,7 @@ Workload read_graph(input::Table table, WaitModel model, const std::optional<std
   graph.script = [](ProcessId /*process*/, std::uint32_t transaction, std::uint64_t /*seed*/) {
     return transaction == 0 ? std::optional(LockSteps{}) : std::nullopt;
   };
-  graph.setting = setting_of(table, std::pair(graph.process_names, std::pair(graph.edges, graph.placed)));
+  graph.setting = setting_of(table.name(), std::pair(graph.process_names, std::pair(graph.edges, graph.placed)));
   diagnose(graph);
   return graph;
 }

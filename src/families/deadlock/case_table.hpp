@@ -31,11 +31,15 @@ class Numbering {
     return (*this)(cells(row), cells.table, row);
   }
   std::uint32_t operator()(std::string_view name, const input::Table& table, const input::TableRow& row) {
+    return (*this)(name, [&] { return table.where(row); });
+  }
+  /// `where()` starts an error.
+  std::uint32_t operator()(std::string_view name, std::invocable auto where) {
     const auto [at, added] = numbers_.try_emplace(lower_case(name), static_cast<std::uint32_t>(names_->size()));
     if (added) names_->emplace_back(name);
     if (const std::string& earlier = (*names_)[at->second]; earlier != name) {
-      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart", table.where(row),
-                       earlier, name);
+      throw InputError("{}: '{}' and '{}' may be one name or two; spell them alike, or further apart", where(), earlier,
+                       name);
     }
     return at->second;
   }
@@ -59,10 +63,10 @@ inline void require_sound_rows(const input::Table& table) {
   }
 }
 
-std::string setting_of(const input::Table& table, const auto& meaning) {
+std::string setting_of(const std::string& file, const auto& meaning) {
   Writer bytes;
   encode(bytes, meaning);
-  return input::file_setting(table.name(), {reinterpret_cast<const char*>(bytes.bytes().data()), bytes.bytes().size()});
+  return input::file_setting(file, {reinterpret_cast<const char*>(bytes.bytes().data()), bytes.bytes().size()});
 }
 
 }  // namespace dmebench::deadlock

@@ -34,15 +34,16 @@ std::optional<std::string> misfit(const DeadlockInfo& method, const Workload& wo
   if (workload.kind == WorkloadKind::graph && (plans_ahead || method.judges_conflicts)) {
     return "for keeping waits from forming, and those of a graph stand already";
   }
-  if (workload.kind == WorkloadKind::schedule && plans_ahead) {
-    return "for transactions that declare their locks in advance, which a schedule's do not";
+  if (workload.kind == WorkloadKind::schedule && method.arrange != nullptr) {
+    return "for transactions whose requests it may rearrange, and a schedule sets their order";
   }
   return std::nullopt;
 }
 
 std::vector<const DeadlockInfo*> named_deadlock_methods(std::string_view names) {
-  return select_algorithms(names, deadlock_methods(), {"all", "detectors"},
-                           [](const DeadlockInfo& each, std::size_t group) { return group == 0 || each.detects(); });
+  return select_algorithms(
+      names, deadlock_methods(), {"all", "detectors"},
+      [](const DeadlockInfo& each, std::size_t group) { return !each.by_name_only && (group == 0 || each.detects()); });
 }
 
 MethodChoice select_deadlock_methods(std::string_view names, const Workload& workload) {

@@ -36,7 +36,8 @@ double DeadlockExperiment::memory_estimate() const {
 
 std::unique_ptr<SiteProgram> DeadlockExperiment::make_site(SiteId site, Host& host) {
   const Duration backoff = std::max<Duration>(plan_.hold + (2 * longest_delay_), 30us);
-  return make_measured_site(site, plan_, host, backoff, findings_);
+  budget_.add_site();
+  return make_measured_site(site, plan_, host, backoff, budget_, findings_);
 }
 
 void DeadlockExperiment::merge_findings(Reader& reader) {
@@ -52,6 +53,11 @@ TraceEvents DeadlockExperiment::trace() const {
 std::vector<NamedGraph> DeadlockExperiment::graphs() const { return snapshots(plan_.workload(), log_); }
 
 Measurement DeadlockExperiment::conclude(Ending ending) {
+  // Figures of a part of the run would pass for those of the whole.
+  if (std::ranges::any_of(findings_, &SiteFindings::over_budget)) {
+    return {.status = Status::over_budget,
+            .detail = "stopped, as its work on this case passed the budget; --effort raises that"};
+  }
   log_ = merge_logs(findings_);
   return score(plan_, findings_, log_, ending);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "families/deadlock/findings.hpp"
+#include "families/deadlock/work_budget.hpp"
 
 namespace dmebench::deadlock {
 
@@ -28,12 +29,13 @@ class DeadlockExperiment final : public Experiment {
  private:
   DeadlockPlan plan_;
   Duration longest_delay_;
+  WorkBudget budget_{plan_};
   std::vector<SiteFindings> findings_;
   std::vector<LogEntry> log_;
 };
 
 /// The site adds its findings to `findings` when it stops.
 std::unique_ptr<SiteProgram> make_measured_site(SiteId self, const DeadlockPlan& plan, Host& host, Duration backoff,
-                                                std::vector<SiteFindings>& findings);
+                                                WorkBudget& budget, std::vector<SiteFindings>& findings);
 
 }  // namespace dmebench::deadlock

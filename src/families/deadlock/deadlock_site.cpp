@@ -3,9 +3,19 @@
 
 #include <fmt/format.h>
 
+#include "dmebench/deadlock.hpp"
+
 namespace dmebench::deadlock {
 
 using namespace lock_protocol;
+
+namespace {
+
+constexpr std::size_t kBytesInAStep = 64;
+/// Charged while a method's message is in flight, since a flood runs out of memory long before it runs out of time.
+constexpr int kDeposit = 5;
+
+}  // namespace
 
 std::vector<std::string> message_names(const DeadlockInfo& method) {
   std::vector<std::string> names = Messages::Receiver::names();
@@ -67,7 +77,20 @@ void DeadlockSite::poll() {
   settle();
 }
 
-void DeadlockSite::transmit(SiteId to, MessageType type, Writer& draft) { route(to, type + kTypes, draft.bytes()); }
+void DeadlockSite::crash_method() {
+  method_ = std::make_unique<detail::DeadlockAdapter<NoHandlers>>(static_cast<DeadlockLink&>(*this));
+}
+
+std::vector<Edge> DeadlockSite::edges() const {
+  std::vector<Edge> edges = table_.edges();
+  count_work(edges.size());
+  return edges;
+}
+
+void DeadlockSite::transmit(SiteId to, MessageType type, Writer& draft) {
+  count_work(1 + kDeposit + (draft.bytes().size() / kBytesInAStep));
+  route(to, type + kTypes, draft.bytes());
+}
 
 void DeadlockSite::route(SiteId to, MessageType type, Bytes payload) {
   if (to < 0 || to >= count()) throw std::out_of_range(fmt::format("it named a process at site {}", to));
@@ -76,8 +99,9 @@ void DeadlockSite::route(SiteId to, MessageType type, Bytes payload) {
 }
 
 void DeadlockSite::dispatch(SiteId from, MessageType type, Bytes payload) {
-  if (type < kTypes) inbox_.open(type, payload, [&](const auto& message) { on(message); });
-  else method_->receive(from, type - kTypes, payload);
+  if (type < kTypes) return inbox_.open(type, payload, [&](const auto& message) { on(message); });
+  outbox_->count_work(-kDeposit);
+  method_->receive(from, type - kTypes, payload);
 }
 
 void DeadlockSite::settle() {
@@ -93,8 +117,9 @@ void DeadlockSite::record(LogEntry::Kind kind, const LockRequest& request) {
 
 void DeadlockSite::on(const Request& request) {
   if (plan_->method->judges_conflicts) {
-    const std::vector<Attempt> rivals = table_.rivals(request.claim);
+    const std::vector<Attempt> rivals = table_.rivals(request);
     if (!rivals.empty()) method_->on_conflict(request.waiter.attempt, rivals);
+    for (const Attempt& reader : table_.passed_readers(request)) method_->on_conflict(reader, {request.waiter.attempt});
   }
   const LockTable::Effects effects = table_.request(request);
   if (effects.granted.empty()) record(LogEntry::Kind::queued, request);
@@ -104,6 +129,17 @@ void DeadlockSite::on(const Request& request) {
 void DeadlockSite::on(const Release& release) {
   record(LogEntry::Kind::released, {{release.attempt}, {release.resource}});
   carry_out(table_.release(release.attempt, release.resource));
+}
+
+void DeadlockSite::on(const Offer& offer) {
+  const bool taken = table_.contested(offer.attempt, offer.resource);
+  if (taken) on(Release{offer.attempt, offer.resource});
+  send(offer.attempt.home, Answer{offer.attempt, offer.resource, taken});
+}
+
+void DeadlockSite::on(const Keep& keep) {
+  record(LogEntry::Kind::kept, {{keep.attempt}, {keep.resource}});
+  carry_out(table_.keep(keep.attempt, keep.resource));
 }
 
 /// Grants go first, so that nothing from the method overtakes one.

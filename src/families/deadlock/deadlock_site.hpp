@@ -27,6 +27,8 @@ class Outbox : Pinned {
   virtual void send(SiteId to, MessageType type, Bytes payload) = 0;
   virtual void set_timer(const Timer& timer) = 0;
   virtual void record(const LogEntry& entry) = 0;
+  /// The method's work, or a refund, for a driver that keeps a budget. Once this throws, the site must not be used.
+  virtual void count_work(std::int64_t /*steps*/) {}
 };
 
 namespace lock_protocol {
@@ -37,6 +39,21 @@ struct Grant {
   Claim claim;
 };
 struct Release {
+  Attempt attempt;
+  ResourceId resource;
+};
+/// A pre-empted attempt gives the lock up if anyone waits for it.
+struct Offer {
+  Attempt attempt;
+  ResourceId resource;
+};
+struct Answer {
+  Attempt attempt;
+  ResourceId resource;
+  bool taken;
+};
+/// The lock passes to the next attempt.
+struct Keep {
   Attempt attempt;
   ResourceId resource;
 };
@@ -51,7 +68,7 @@ struct Proceed {
   Attempt attempt;
 };
 
-using Messages = Sender<Request, Grant, Release, Abort, Preempt, Proceed>;
+using Messages = Sender<Request, Grant, Release, Offer, Answer, Keep, Abort, Preempt, Proceed>;
 template <class Message>
 inline constexpr MessageType kTypeOf = boost::mp11::mp_find<Messages::MessageList, Message>::value;
 inline constexpr MessageType kFirstControl = kTypeOf<Abort>;
@@ -63,6 +80,11 @@ inline constexpr MessageType kTypes = boost::mp11::mp_size<Messages::MessageList
 /// Of every type that a site sends.
 std::vector<std::string> message_names(const DeadlockInfo& method);
 std::vector<Field> message_fields(const DeadlockInfo& method, MessageType type, Bytes payload);
+
+/// A schedule's next row waits for the messages that decide who gets a lock, and not for a detector's.
+inline bool holds_up_a_row(const DeadlockInfo& method, MessageType type) {
+  return type < lock_protocol::kTypes || method.admits_steps;
+}
 
 class DeadlockSite final : private DeadlockLink {
  public:
@@ -78,20 +100,22 @@ class DeadlockSite final : private DeadlockLink {
   void ring(const Timer& timer);
   /// Issues a process's next row of a schedule.
   void take_turn(ProcessId process);
+  /// From now on the method does nothing here, and its messages to this site are lost. The locks go on.
+  void crash_method();
 
   /// False once ring() would ignore the timer.
   [[nodiscard]] bool awaits(const Timer& timer) const;
   /// The processes that have more to do.
   [[nodiscard]] std::size_t unfinished() const { return processes_.size(); }
   /// The attempts of this site that are waiting.
-  [[nodiscard]] std::vector<const Transaction*> waiting() const override;
+  [[nodiscard]] std::vector<const Transaction*> blocked() const;
 
   void save(Writer& writer) const;
   void load(Reader& reader);
   [[nodiscard]] std::vector<Field> state() const;
 
  private:
-  enum class Phase : std::uint8_t { ready, asking, waiting, working, resting };
+  enum class Phase : std::uint8_t { ready, asking, waiting, working, resting, yielding };
   struct Process {
     Transaction transaction;
     Phase phase = Phase::ready;
@@ -100,19 +124,23 @@ class DeadlockSite final : private DeadlockLink {
     std::uint32_t next_step = 0;
     /// The rows of a schedule that have come up and are not yet issued.
     std::uint32_t turns = 0;
+    /// Those that a pre-empted process awaits before it knows how far to go back.
+    std::uint32_t answers_due = 0;
   };
 
   // The method's link.
   [[nodiscard]] SiteId site_of(ResourceId resource) const override { return plan_->deployment->site_of(resource); }
-  [[nodiscard]] std::vector<Edge> edges() const override { return table_.edges(); }
+  [[nodiscard]] std::vector<Edge> edges() const override;
   [[nodiscard]] std::span<const Attempt> holders(const Wait& waiter, ResourceId resource) const override {
     return table_.blockers(waiter, resource);
   }
   [[nodiscard]] const Transaction* find(const Attempt& attempt) const override;
+  [[nodiscard]] std::vector<const Transaction*> waiting() const override;
   void abort(const Wait& victim) override { send(victim.attempt.home, lock_protocol::Abort{victim}); }
   void preempt(const Attempt& victim) override;
   void proceed(const Attempt& attempt) override { send(attempt.home, lock_protocol::Proceed{attempt}); }
   void remind(const Wait& waiter, std::uint32_t periods) override;
+  void count_work(std::size_t steps) const override { outbox_->count_work(static_cast<std::int64_t>(steps)); }
   void transmit(SiteId to, MessageType type, Writer& draft) override;
 
   template <class Message>
@@ -129,10 +157,13 @@ class DeadlockSite final : private DeadlockLink {
   // The lock manager.
   void on(const lock_protocol::Request& request);
   void on(const lock_protocol::Release& release);
+  void on(const lock_protocol::Offer& offer);
+  void on(const lock_protocol::Keep& keep);
   void carry_out(const LockTable::Effects& effects);
 
   // The transactions: transactions.cpp.
   void on(const lock_protocol::Grant& grant);
+  void on(const lock_protocol::Answer& answer);
   void on(const lock_protocol::Abort& abort);
   void on(const lock_protocol::Preempt& preempt);
   void on(const lock_protocol::Proceed& proceed);
@@ -141,10 +172,15 @@ class DeadlockSite final : private DeadlockLink {
   bool begin_transaction(Process& process);
   void advance(Process& process);
   void issue_step(Process& process);
+  [[nodiscard]] bool is_upgrade(const Transaction& own, ResourceId requested) const;
   void work(Process& process, std::uint32_t locks);
   void end_wait(Process& process);
   void end_attempt(Process& process, LogEntry::Kind outcome);
   void give_way(Process& process);
+  void rest(Process& process);
+  void offer_locks(Process& process);
+  void go_back_to(Process& process, std::uint32_t step) const;
+  void release_undone_locks(Process& process, const Attempt& ended);
 
   const DeadlockPlan* plan_;
   Outbox* outbox_;

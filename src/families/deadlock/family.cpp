@@ -15,7 +15,7 @@ void list_deadlock_methods() {
     }
     const std::string waits = !method->handles_or ? "AND" : method->handles_and ? "AND, OR" : "OR";
     fmt::print(kRow, method->name, describe(method->kind), waits + (method->needs_single_waits ? ", single" : ""),
-               method->messages);
+               method->messages + (method->by_name_only ? " (runs only by name)" : ""));
   }
   fmt::print("\nn is the length of a cycle, and e the number of wait-for edges between sites.\n");
 }

@@ -137,7 +137,8 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
   figures["needless"] = std::max(0.0, figures["aborts"] - resolved);
   if (plan.restarts) figures["most_restarts"] = tally.most_restarts;
   if (resolved > 0) figures["detection_us"] = tally.detection_us / resolved;
-  if (result.seconds > 0) figures["throughput_per_s"] = static_cast<double>(tally.commits) / result.seconds;
+  // A run that got stuck has no rate: that of its early commits would look like a good one.
+  if (result.seconds > 0 && ending == Ending::finished) figures["throughput_per_s"] = static_cast<double>(tally.commits) / result.seconds;
   add_message_figures(plan, sites, figures);
   if (figures["phantom"] > 0 && !plan.method->gives_phantoms) {
     result.texts["flaw"] = "it aborted a process that was never deadlocked, and does not register `gives_phantoms`";

@@ -15,6 +15,7 @@ struct SiteFindings {
   std::vector<std::uint64_t> sent;
   std::uint64_t control_bytes = 0;
   std::uint64_t control_received = 0;
+  bool over_budget = false;
   /// A few of those who were still waiting at the end, in words.
   std::vector<std::string> stuck;
   TraceEvents trace;

@@ -1,4 +1,4 @@
-// The locks of one site's resources, with first-come queues.
+// The locks of one site's resources, with first-come queues. A holder's upgrade goes ahead of those who hold nothing.
 #pragma once
 
 #include <map>
@@ -17,7 +17,8 @@ struct LockRequest {
 struct LockTable {
   struct Queued {
     LockRequest request;
-    /// The holders that it conflicts with or, if there is none, the exclusive request at the head of the queue.
+    /// The other holders that it conflicts with. A shared request that conflicts with none waits for the exclusive
+    /// request at the head of the queue, and goes on waiting for that one if an upgrade passes them both.
     std::vector<Attempt> blockers;
   };
   struct Lock {
@@ -34,11 +35,17 @@ struct LockTable {
   /// Only those in use.
   std::map<ResourceId, Lock> locks;
 
-  /// The holders and earlier waiters that the claim conflicts with. It is granted at once if there is none.
-  [[nodiscard]] std::vector<Attempt> rivals(const Claim& claim) const;
+  /// The holders and the waiters ahead that the request would conflict with. It is granted at once if there is none.
+  [[nodiscard]] std::vector<Attempt> rivals(const LockRequest& request) const;
+  /// If the request is an upgrade, the queued readers that it would pass. It was no rival of theirs before.
+  [[nodiscard]] std::vector<Attempt> passed_readers(const LockRequest& request) const;
   Effects request(const LockRequest& request);
   /// Gives up the lock, or the place in its queue.
   Effects release(const Attempt& attempt, ResourceId resource);
+  /// Whether anyone else is queued for the lock.
+  [[nodiscard]] bool contested(const Attempt& holder, ResourceId resource) const;
+  /// Passes the lock to the holder's next attempt, and withdraws any upgrade.
+  Effects keep(const Attempt& holder, ResourceId resource);
 
   [[nodiscard]] std::span<const Attempt> blockers(const Wait& waiter, ResourceId resource) const;
   [[nodiscard]] std::vector<Edge> edges() const;

@@ -10,6 +10,8 @@ struct LogEntry {
     // At the resource's site.
     queued,
     granted,
+    /// The attempt was pre-empted, and its next one has the lock.
+    kept,
     released,
     /// Prevention has sent the order to abort.
     doomed,

@@ -6,7 +6,7 @@
 namespace dmebench::deadlock {
 
 std::string entry_in_words(const Workload& workload, const LogEntry& entry) {
-  constexpr std::array kVerbs{"queues for", "is granted", "gives up", "is told to abort", "commits", "aborts"};
+  constexpr std::array kVerbs{"queues for", "is granted", "keeps", "gives up", "is told to abort", "commits", "aborts"};
   const std::string words =
       workload.process_name(entry.process) + ' ' + kVerbs.at(static_cast<std::size_t>(entry.kind));
   return entry.kind <= LogEntry::Kind::released ? words + ' ' + workload.resource_name(entry.resource) : words;

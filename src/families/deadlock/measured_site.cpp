@@ -25,9 +25,11 @@ struct Header {
 
 class MeasuredSite final : public SiteProgram, private Outbox {
  public:
-  MeasuredSite(SiteId self, const DeadlockPlan& plan, Host& host, Duration backoff, std::vector<SiteFindings>& all)
+  MeasuredSite(SiteId self, const DeadlockPlan& plan, Host& host, Duration backoff, WorkBudget& budget,
+               std::vector<SiteFindings>& all)
       : plan_(&plan),
         host_(&host),
+        budget_(&budget),
         all_findings_(&all),
         backoff_(backoff),
         random_(Random::stream(~plan.seed, self)),
@@ -85,6 +87,7 @@ class MeasuredSite final : public SiteProgram, private Outbox {
     }
     const std::vector<ProcessId>& turns = plan_->workload().turns;
     handle([&] { site_.take_turn(turns[value]); });
+    if (findings_.over_budget) return;
     if (value + 1 < turns.size()) host_->signal_when_quiet(home_of_row(value + 1), value + 1);
     else host_->signal(kFirstSite, kDone);
   }
@@ -96,7 +99,7 @@ class MeasuredSite final : public SiteProgram, private Outbox {
   void stop() override {
     constexpr std::size_t kNamed = 3;
     const Workload& workload = plan_->workload();
-    for (const Transaction* own : site_.waiting()) {
+    for (const Transaction* own : site_.blocked()) {
       if (findings_.stuck.size() == kNamed) break;
       findings_.stuck.push_back(fmt::format("{} waits for {}", workload.process_name(own->waiter.attempt.process),
                                             workload.resource_name(*own->pending.begin())));
@@ -119,9 +122,16 @@ class MeasuredSite final : public SiteProgram, private Outbox {
 
   /// One event: all that it logs has one place in the order.
   void handle(auto event) {
+    if (findings_.over_budget) return;
     ++clock_;
     now_ = host_->now();
-    event();
+    crash_when_due();
+    try {
+      event();
+    } catch (const OverBudget&) {
+      findings_.over_budget = true;
+      return host_->finish();
+    }
     if (tracer_) tracer_->settle(with_names(plan_->workload(), site_.state()));
     // The diagram is refused past this, so memory need not grow further.
     if (findings_.trace.size() > limits::kDrawnEvents) tracer_.reset();
@@ -130,6 +140,15 @@ class MeasuredSite final : public SiteProgram, private Outbox {
     if (next != alarm_) host_->set_alarm(alarm_ = next);
   }
 
+  void crash_when_due() {
+    const auto due = [&](const DetectorCrash& crash) { return crash.site == findings_.site && crash.at <= now_; };
+    if (std::ranges::none_of(plan_->crashes, due) || std::exchange(crashed_, true)) return;
+    site_.crash_method();
+    if (tracer_) tracer_->mark(EventKind::note, now_, "its detector has crashed");
+  }
+
+  void count_work(std::int64_t steps) override { budget_->spend(steps); }
+
   void send(SiteId to, MessageType type, Bytes payload) override {
     ++findings_.sent[type];
     if (tracer_) tracer_->message(EventKind::send, now_, to, type, payload);
@@ -137,8 +156,7 @@ class MeasuredSite final : public SiteProgram, private Outbox {
     draft_.reset();
     encode(draft_, Header{clock_, type});
     draft_.append(payload.data(), payload.size());
-    // A schedule's next row waits for the lock messages of the last one, and not for the method.
-    const bool unheeded = scheduled() && type >= lock_protocol::kTypes;
+    const bool unheeded = scheduled() && !holds_up_a_row(*plan_->method, type);
     host_->send(to, draft_.bytes(), unheeded ? Traffic::background : Traffic::protocol);
   }
 
@@ -167,6 +185,7 @@ class MeasuredSite final : public SiteProgram, private Outbox {
 
   const DeadlockPlan* plan_;
   Host* host_;
+  WorkBudget* budget_;
   std::vector<SiteFindings>* all_findings_;
   Duration backoff_;
   Random random_;
@@ -185,14 +204,15 @@ class MeasuredSite final : public SiteProgram, private Outbox {
   std::uint64_t completed_ = 0;
   Duration last_completion_{};
   bool done_ = false;
+  bool crashed_ = false;
   SiteId reported_done_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<SiteProgram> make_measured_site(SiteId self, const DeadlockPlan& plan, Host& host, Duration backoff,
-                                                std::vector<SiteFindings>& findings) {
-  return std::make_unique<MeasuredSite>(self, plan, host, backoff, findings);
+                                                WorkBudget& budget, std::vector<SiteFindings>& findings) {
+  return std::make_unique<MeasuredSite>(self, plan, host, backoff, budget, findings);
 }
 
 }  // namespace dmebench::deadlock

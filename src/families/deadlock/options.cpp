@@ -21,7 +21,8 @@ constexpr int kDelaysInAPeriod = 4;
 bool shapes(std::string_view option, WorkloadKind kind) {
   if (option == "length") return kind == ring || kind == philosophers;
   if (option == "transactions") return kind == transactions || kind == philosophers || kind == messages;
-  if (option == "resources" || option == "skew" || option == "shared") return kind == transactions;
+  if (option == "resources" || option == "skew" || option == "shared" || option == "upgrade")
+    return kind == transactions;
   return kind == transactions || kind == messages;
 }
 
@@ -32,7 +33,30 @@ double parse_real(const std::string& text, std::string_view what, double most) {
   return *value;
 }
 
+constexpr std::string_view kCrashDetector = "crash-detector";
+
+/// "crash-detector:SITE[@TIME]"
+DetectorCrash parse_crash(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const std::size_t at = text.find('@');
+  if (colon == std::string_view::npos || at < colon || lower_case(trim(text.substr(0, colon))) != kCrashDetector) {
+    throw InputError("--fault: '{}' is not {}:SITE, the one fault of a deadlock run", text, kCrashDetector);
+  }
+  return {static_cast<SiteId>(parse_count(text.substr(0, at).substr(colon + 1), "--fault", 0, limits::kSites - 1)),
+          at == std::string_view::npos ? Duration{} : parse_duration(text.substr(at + 1), "--fault")};
+}
+
+std::string name_of(const DetectorCrash& crash) {
+  return fmt::format("{}:{}{}", kCrashDetector, crash.site,
+                     crash.at == Duration{} ? "" : '@' + format_duration(crash.at));
+}
+
 }  // namespace
+
+Option DeadlockOptions::fault_option() {
+  return {"--fault", "KIND",
+          "crash-detector:SITE stops one site's detector, and not its locks; @TIME after it sets when", &faults};
+}
 
 std::vector<Option> DeadlockOptions::options() {
   return {
@@ -40,9 +64,12 @@ std::vector<Option> DeadlockOptions::options() {
       {"--graph", "FILE", "Your own wait-for graph: CSV with waiter,holder[,waiter_site,holder_site]", &graph},
       {"--columns", "ROLE=NAME,...", "The columns of --graph, as in waiter=pid,holder=blocked_by,age=xact_start",
        &columns},
-      {"--schedule", "FILE", "Your own schedule: CSV with process,action,resource", &schedule},
+      {"--schedule", "FILE", "Your own schedule: CSV with process,action,resource[,mode], or r1(x) w2(x) c1",
+       &schedule},
       {"--model", "and|or", "Whether a wait needs all that it asks for, or any one (and; or for messages)", &model},
       {"--victim", "youngest|fewest-locks", "Which member of a deadlock a detector aborts (youngest)", &victim},
+      {"--resolve", "abort|preempt", "Whether a victim starts again, or goes back only to a contested lock (abort)",
+       &resolve},
       {"--detect-every", "TIME", "The period of detectors that poll, and the timeout (1ms, or 4 delays if longer)",
        &detect_every},
       {"--transactions", "COUNT", "Transactions that each process commits (20)", &transactions},
@@ -52,6 +79,7 @@ std::vector<Option> DeadlockOptions::options() {
       {"--resources", "COUNT", "Resources in all (16 for each process)", &resources},
       {"--skew", "NUMBER", "Zipf exponent of the choice of resource; 0 is uniform (0.5)", &skew},
       {"--shared", "SHARE", "The share of locks that are shared, from 0 to 1 (0.25)", &shared},
+      {"--upgrade", "SHARE", "The share of shared locks that are upgraded later, from 0 to 1 (0)", &upgrade},
       {"--length", "COUNT", "Processes in the ring, or philosophers (one for each site)", &length},
   };
 }
@@ -72,6 +100,14 @@ DeadlockChoice::DeadlockChoice(const DeadlockOptions& options, const OptionText&
   read_shape(options);
   base_.victim = static_cast<VictimRule>(
       parse_choice(options.victim.value_or("youngest"), "--victim", {"youngest", "fewest-locks"}));
+  base_.resolution =
+      static_cast<Resolution>(parse_choice(options.resolve.value_or("abort"), "--resolve", {"abort", "preempt"}));
+  if (base_.resolution == Resolution::preempt && options.graph) {
+    throw InputError("--resolve preempt: a graph does not say in what order its locks were taken; use a --schedule");
+  }
+  for (const std::string& list : options.faults) {
+    for (const std::string& fault : split(list)) base_.crashes.push_back(parse_crash(fault));
+  }
   if (hold) base_.hold = parse_duration(*hold, "--hold");
   const Duration several_delays = std::chrono::ceil<std::chrono::milliseconds>(kDelaysInAPeriod * longest_delay);
   base_.detect_every = options.detect_every ? parse_duration(*options.detect_every, "--detect-every")
@@ -80,9 +116,10 @@ DeadlockChoice::DeadlockChoice(const DeadlockOptions& options, const OptionText&
 
   if (options.graph)
     file_ = std::make_shared<Workload>(read_graph(GraphSource{*options.graph, options.columns}, shape_.model));
-  if (options.schedule)
-    file_ = std::make_shared<Workload>(read_schedule(input::Table(*options.schedule, limits::kLocks), shape_.model));
-  base_.restarts = file_ == nullptr;
+  if (const OptionText& path = options.schedule) {
+    file_ = std::make_shared<Workload>(read_schedule(input::file_name(*path), input::read_text_file(*path), shape_.model));
+  }
+  base_.restarts = file_ == nullptr || base_.resolution == Resolution::preempt;
 }
 
 void DeadlockChoice::read_kind(const DeadlockOptions& options) {
@@ -126,6 +163,9 @@ void DeadlockChoice::read_shape(const DeadlockOptions& options) {
   read_count("length", options.length, shape_.length, 2, limits::kResources);
   if (given("skew", options.skew)) shape_.skew = parse_real(*options.skew, "--skew", 10);
   if (given("shared", options.shared)) shape_.shared = parse_real(*options.shared, "--shared", 1);
+  if (given("upgrade", options.upgrade)) shape_.upgrade = parse_real(*options.upgrade, "--upgrade", 1);
+  if (shape_.upgrade > 0 && shape_.shared == 0)
+    throw InputError("--upgrade: with --shared 0 there is no lock to upgrade");
 }
 
 std::optional<SiteId> DeadlockChoice::file_sites(SiteId most) const {
@@ -135,6 +175,11 @@ std::optional<SiteId> DeadlockChoice::file_sites(SiteId most) const {
 }
 
 DeadlockPlan DeadlockChoice::plan(SiteId sites) const {
+  for (const DetectorCrash& crash : base_.crashes) {
+    if (crash.site >= sites) {
+      throw InputError("--fault: there is no site {} among {}; sites are numbered from 0", crash.site, sites);
+    }
+  }
   DeadlockPlan plan = base_;
   plan.deployment =
       std::make_shared<Deployment>(file_ ? file_ : std::make_shared<Workload>(make_workload(shape_, sites)), sites);
@@ -155,6 +200,12 @@ Settings DeadlockChoice::settings() const {
                     {"victim", base_.victim == VictimRule::youngest ? "youngest" : "fewest-locks"},
                     {"detect-every", format_duration(base_.detect_every)}};
   if (shape_.kind != schedule) settings["hold"] = format_duration(base_.hold);
+  // Absent unless they are in use, so that runs from before they existed can still be compared.
+  if (shape_.upgrade > 0) settings["upgrade"] = fmt::format("{}", shape_.upgrade);
+  if (base_.resolution == Resolution::preempt) settings["resolve"] = "preempt";
+  for (const DetectorCrash& crash : base_.crashes) {
+    settings["fault"] += (&crash == base_.crashes.data() ? "" : ",") + name_of(crash);
+  }
   if (file_) settings[workload_name()] = file_->setting;
   settings.merge(shape);
   return settings;

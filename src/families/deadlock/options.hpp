@@ -8,10 +8,13 @@
 namespace dmebench::deadlock {
 
 struct DeadlockOptions {
-  OptionText workload, graph, columns, schedule, model, victim, detect_every;
-  OptionText transactions, concurrency, size, batch, resources, skew, shared, length;
+  OptionText workload, graph, columns, schedule, model, victim, resolve, detect_every;
+  std::vector<std::string> faults;
+  OptionText transactions, concurrency, size, batch, resources, skew, shared, upgrade, length;
 
   std::vector<Option> options();
+  /// It stands apart, since `check` has no clock.
+  Option fault_option();
 };
 
 /// It stands apart, since `check` has no clock.

@@ -13,7 +13,8 @@ namespace dmebench::deadlock {
 Oracle::Oracle(const Workload& workload)
     : graph_{workload.model, std::vector<TrueGraph::Node>(workload.processes),
              std::vector<TrueGraph::Lock>(workload.resources)},
-      labels_(workload.processes) {}
+      labels_(workload.processes),
+      marks_(workload.processes) {}
 
 void Oracle::load(Reader& reader) {
   decode(reader, graph_);
@@ -33,15 +34,30 @@ std::optional<Ruling> Oracle::read(const LogEntry& entry) {
 
 /// Only an abort of one of its members ends a deadlock, so it is enough to look just before each.
 Ruling Oracle::rule_on(const LogEntry& entry) {
-  for (std::vector<ProcessId>& component : components_from({entry.process})) {
-    if (component.front() != entry.process || !is_deadlock(component)) continue;
-    for (const ProcessId member : component) graph_.nodes[member].was_deadlocked = true;
-    const Duration delay = std::max(Duration::zero(), entry.time - closed_at(entry.process, component));
-    return {AbortKind::deadlocked, std::move(component), delay};
+  if (const std::optional<Duration> since = deadlocked_since(entry.process)) {
+    return {AbortKind::deadlocked, std::max(Duration::zero(), entry.time - *since)};
   }
   if (entry.kind == LogEntry::Kind::doomed) return {AbortKind::preempted};
   const TrueGraph::Node& node = graph_.nodes[entry.process];
   return {node.was_deadlocked && node.wait == entry.wait ? AbortKind::stale : AbortKind::phantom};
+}
+
+/// It also marks everyone in the victim's deadlock.
+std::optional<Duration> Oracle::deadlocked_since(ProcessId victim) {
+  const bool needs_all = graph_.model == WaitModel::all;
+  // With no new arc, what is left of a marked component needs no marks, and one cycle is proof enough.
+  if (needs_all && marks_[victim] == first_valid_label_) {
+    if (const std::optional<Duration> since = cycle_closed_at(victim)) return since;
+  }
+  for (const std::vector<ProcessId>& component : components_from({victim})) {
+    if (component.front() != victim || !is_deadlock(component)) continue;
+    for (const ProcessId member : component) {
+      graph_.nodes[member].was_deadlocked = true;
+      marks_[member] = first_valid_label_;
+    }
+    return needs_all ? cycle_closed_at(victim) : knot_closed_at(component);
+  }
+  return std::nullopt;
 }
 
 std::vector<std::vector<ProcessId>> Oracle::deadlocks() {
@@ -91,24 +107,31 @@ bool Oracle::is_deadlock(const std::vector<ProcessId>& component) const {
          });
 }
 
-/// When the victim's first cycle got its last arc. A knot needs all of its arcs.
-Duration Oracle::closed_at(ProcessId victim, const std::vector<ProcessId>& component) const {
+/// A knot needs all of its arcs.
+Duration Oracle::knot_closed_at(const std::vector<ProcessId>& knot) const {
   Duration latest{};
-  if (graph_.model == WaitModel::any) {
-    for (const ProcessId member : component) {
-      for (const TrueGraph::Arc& arc : graph_.arcs_from(member)) latest = std::max(latest, arc.since);
-    }
-    return latest;
+  for (const ProcessId member : knot) {
+    for (const TrueGraph::Arc& arc : graph_.arcs_from(member)) latest = std::max(latest, arc.since);
   }
+  return latest;
+}
+
+/// When the victim's first cycle got its last arc. The search takes the oldest arc each time.
+std::optional<Duration> Oracle::cycle_closed_at(ProcessId victim) const {
   using Reached = std::pair<Duration, ProcessId>;
   std::priority_queue<Reached, std::vector<Reached>, std::greater<>> oldest_first;
   boost::unordered_flat_set<ProcessId> expanded;
+  Duration latest{};
   for (ProcessId process = victim; expanded.empty() || process != victim; oldest_first.pop()) {
     if (expanded.insert(process).second) {
-      for (const TrueGraph::Arc& arc : graph_.arcs_from(process)) {
+      const std::vector<TrueGraph::Arc> arcs = graph_.arcs_from(process);
+      const auto closes = [&](const TrueGraph::Arc& arc) { return arc.to.process == victim && arc.since <= latest; };
+      if (std::ranges::any_of(arcs, closes)) return latest;
+      for (const TrueGraph::Arc& arc : arcs) {
         if (label_of(arc.to.process) == label_of(victim)) oldest_first.emplace(arc.since, arc.to.process);
       }
     }
+    if (oldest_first.empty()) return std::nullopt;
     latest = std::max(latest, oldest_first.top().first);
     process = oldest_first.top().second;
   }

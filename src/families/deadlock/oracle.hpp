@@ -21,8 +21,7 @@ enum class AbortKind : std::uint8_t {
 
 struct Ruling {
   AbortKind kind = AbortKind::phantom;
-  /// For a true victim: everyone in its deadlock, and how long that had stood.
-  std::vector<ProcessId> members;
+  /// For a true victim: how long its deadlock had stood.
   Duration delay{};
 };
 
@@ -47,7 +46,9 @@ class Oracle {
   /// The strong components with a cycle among the processes that `roots` lead to.
   std::vector<std::vector<ProcessId>> components_from(std::vector<ProcessId> roots);
   [[nodiscard]] bool is_deadlock(const std::vector<ProcessId>& component) const;
-  [[nodiscard]] Duration closed_at(ProcessId victim, const std::vector<ProcessId>& component) const;
+  [[nodiscard]] Duration knot_closed_at(const std::vector<ProcessId>& knot) const;
+  [[nodiscard]] std::optional<Duration> cycle_closed_at(ProcessId victim) const;
+  [[nodiscard]] std::optional<Duration> deadlocked_since(ProcessId victim);
   [[nodiscard]] std::uint64_t label_of(ProcessId process) const {
     return labels_[process] >= first_valid_label_ ? labels_[process] : 0;
   }
@@ -56,6 +57,8 @@ class Oracle {
   bool unsafe_ = false;
   /// Components only split until an arc is added, so till then a search need not leave the one last found.
   std::vector<std::uint64_t> labels_;
+  /// For each process, `first_valid_label_` as it was when the process was last marked as deadlocked.
+  std::vector<std::uint64_t> marks_;
   std::uint64_t first_valid_label_ = 1;
   std::uint64_t next_label_ = 1;
 };

@@ -8,6 +8,14 @@
 namespace dmebench::deadlock {
 
 enum class VictimRule : std::uint8_t { youngest, fewest_locks };
+/// Whether a victim gives up all its locks, or only the first contested one and those after it.
+enum class Resolution : std::uint8_t { abort, preempt };
+
+/// One site's part of the method stops.
+struct DetectorCrash {
+  SiteId site = 0;
+  Duration at{};
+};
 
 /// Where a workload's processes and resources live, for one number of sites.
 class Deployment {
@@ -47,12 +55,16 @@ struct DeadlockPlan {
   const DeadlockInfo* method = nullptr;
   std::shared_ptr<const Deployment> deployment;
   VictimRule victim = VictimRule::youngest;
+  Resolution resolution = Resolution::abort;
+  std::vector<DetectorCrash> crashes;
   /// Whether a victim tries again.
   bool restarts = true;
   Network network;
   /// The work after each lock is granted.
   Duration hold = std::chrono::microseconds(10);
   Duration detect_every = std::chrono::milliseconds(1);
+  /// Times the usual budget of work.
+  double effort = 1;
   std::uint64_t seed = 1;
   bool traced = false;
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "families/deadlock/workload.hpp"
-#include "input/table.hpp"
 
 namespace dmebench::deadlock {
 
-Workload read_schedule(input::Table table, WaitModel model);
+/// `text` is a table, or textbook notation. `name` stands for the file in messages.
+Workload read_schedule(const std::string& name, std::string_view text, WaitModel model);
 
 }  // namespace dmebench::deadlock

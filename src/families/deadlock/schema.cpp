@@ -36,6 +36,7 @@ std::string_view ranked_by(const Section& /*section*/, const Contest& contest) {
 }
 
 ColumnNames tabulated(const Section& section) {
+  if (section.under_fault()) return {"deadlocks", "missed", "phantom?", "aborts?", "commits", "control_messages", "throughput_per_s?"};
   if (is_one_case(section.contests.front())) {
     return {"deadlocks", "missed", "phantom", "stale?", "aborts?", "control_messages", "detection_us"};
   }
@@ -70,6 +71,7 @@ const report::Schema& schema() {
                               .ranked_by = ranked_by,
                               .tabulated = tabulated,
                               .plotted = plotted,
+.fault_legend = "Missed: a deadlock was never broken; the full table says how many. Stalled: there was none, yet nothing could commit.",
                               .annotate = note_rare_phantoms};
   return kSchema;
 }

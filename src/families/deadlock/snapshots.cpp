@@ -77,6 +77,13 @@ void add_graphs(const Workload& workload, const TrueGraph& truth, const Moment& 
   all.push_back(allocation.take());
 }
 
+std::vector<ProcessId> deadlock_around(Oracle& oracle, ProcessId victim) {
+  for (const std::vector<ProcessId>& members : oracle.deadlocks()) {
+    if (std::ranges::count(members, victim) > 0) return members;
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<NamedGraph> snapshots(const Workload& workload, const std::vector<LogEntry>& log) {
@@ -86,12 +93,13 @@ std::vector<NamedGraph> snapshots(const Workload& workload, const std::vector<Lo
   std::size_t most_queued = 0;
   for (const LogEntry& entry : log) {
     const bool may_rule = entry.kind == LogEntry::Kind::aborted || entry.kind == LogEntry::Kind::doomed;
-    const TrueGraph before = may_rule && graphs.size() < 2 * kMostAborts ? oracle.graph() : TrueGraph{};
+    std::optional<Oracle> before;
+    if (may_rule && graphs.size() < 2 * kMostAborts) before = oracle;
     const std::optional<Ruling> ruling = oracle.read(entry);
-    if (ruling && !before.nodes.empty()) {
+    if (ruling && before) {
       const std::string when =
           fmt::format("as {} aborts ({})", workload.process_name(entry.process), ruling_in_words(ruling->kind));
-      add_graphs(workload, before, {when, ruling->members, entry.process}, graphs);
+      add_graphs(workload, before->graph(), {when, deadlock_around(*before, entry.process), entry.process}, graphs);
     }
     if (entry.kind != LogEntry::Kind::queued || !graphs.empty()) continue;
     std::size_t queued = 0;

@@ -25,7 +25,9 @@ Point make_point(const DeadlockPlan& plan, const std::string& workload, const st
 
 class DeadlockSweeping final : public Sweeping {
  public:
-  std::vector<Option> options() override { return workload_.options() + std::vector{hold_option(hold_)}; }
+  std::vector<Option> options() override {
+    return workload_.options() + std::vector{hold_option(hold_), workload_.fault_option()};
+  }
 
   [[nodiscard]] Sweep run(const SweepContext& context) const override {
     if (context.min_time) throw InputError("--benchmark_min_time: a deadlock run is a set number of --transactions");
@@ -34,7 +36,7 @@ class DeadlockSweeping final : public Sweeping {
     std::vector<SiteId> sizes = context.sites;
     if (!context.sites_were_given) sizes = {default_sites(context, choice)};
 
-    Sweep sweep{.settings = choice.settings()};
+    Sweep sweep{.settings = choice.settings(), .stalls_are_findings = !workload_.faults.empty()};
     const auto shared = std::make_shared<SweepContext>(context);
     for (const SiteId sites : sizes) {
       DeadlockPlan plan = choice.plan(sites);

@@ -9,7 +9,9 @@ namespace {
 
 class DeadlockTracing final : public Tracing {
  public:
-  std::vector<Option> options() override { return workload_.options() + std::vector{hold_option(hold_)}; }
+  std::vector<Option> options() override {
+    return workload_.options() + std::vector{hold_option(hold_), workload_.fault_option()};
+  }
 
   [[nodiscard]] TracedRun run(const TraceContext& context) const override {
     const std::vector<const DeadlockInfo*> named = named_deadlock_methods(context.algorithm);

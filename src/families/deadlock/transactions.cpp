@@ -1,9 +1,21 @@
 // A site's processes, each running transactions under strict two-phase locking.
+#include <algorithm>
+
 #include "families/deadlock/deadlock_site.hpp"
 
 namespace dmebench::deadlock {
 
 using namespace lock_protocol;
+
+namespace {
+
+/// The index of the first step that claims it.
+std::uint32_t step_of(const LockSteps& steps, ResourceId resource) {
+  const auto claims_it = [&](const LockStep& step) { return std::ranges::count(step, resource, &Claim::resource) > 0; };
+  return static_cast<std::uint32_t>(std::ranges::find_if(steps, claims_it) - steps.begin());
+}
+
+}  // namespace
 
 Wait DeadlockSite::first_waiter(ProcessId process) const {
   const Deployment& deployment = *plan_->deployment;
@@ -22,11 +34,17 @@ DeadlockSite::Process* DeadlockSite::live(const Attempt& attempt) {
   return found != processes_.end() && found->second.transaction.waiter.attempt == attempt ? &found->second : nullptr;
 }
 
-std::vector<const Transaction*> DeadlockSite::waiting() const {
+std::vector<const Transaction*> DeadlockSite::blocked() const {
   std::vector<const Transaction*> found;
   for (const auto& [id, process] : processes_) {
     if (process.phase == Phase::waiting) found.push_back(&process.transaction);
   }
+  return found;
+}
+
+std::vector<const Transaction*> DeadlockSite::waiting() const {
+  std::vector<const Transaction*> found = blocked();
+  count_work(found.size());
   return found;
 }
 
@@ -83,13 +101,20 @@ void DeadlockSite::on(const Proceed& proceed) {
   if (process != nullptr && process->phase == Phase::asking) issue_step(*process);
 }
 
+/// Most workloads have none, and a process of a graph may hold too many locks to search.
+bool DeadlockSite::is_upgrade(const Transaction& own, ResourceId requested) const {
+  return plan_->workload().upgrades && std::ranges::count(own.held, requested) > 0;
+}
+
 void DeadlockSite::on(const Grant& grant) {
   Process* process = live(grant.waiter.attempt);
   // Whatever ended that wait also sent a release.
   if (process == nullptr || process->phase != Phase::waiting || process->transaction.waiter != grant.waiter) return;
   Transaction& own = process->transaction;
   own.pending.erase(grant.claim.resource);
-  if (grant.claim.mode != LockMode::message) own.held.push_back(grant.claim.resource);
+  if (grant.claim.mode != LockMode::message && !is_upgrade(own, grant.claim.resource)) {
+    own.held.push_back(grant.claim.resource);
+  }
   const bool needs_all = plan_->workload().model == WaitModel::all;
   if (needs_all && !own.pending.empty()) return;
 
@@ -108,7 +133,8 @@ void DeadlockSite::end_wait(Process& process) {
   Transaction& own = process.transaction;
   process.phase = Phase::ready;
   for (const ResourceId resource : std::exchange(own.pending, {})) {
-    send(site_of(resource), Release{own.waiter.attempt, resource});
+    // An upgrade is withdrawn with the lock itself.
+    if (!is_upgrade(own, resource)) send(site_of(resource), Release{own.waiter.attempt, resource});
   }
   method_->on_wait_end(own.waiter);
 }
@@ -128,9 +154,11 @@ void DeadlockSite::end_attempt(Process& process, LogEntry::Kind outcome) {
 
 void DeadlockSite::on(const Abort& abort) {
   Process* process = live(abort.victim.attempt);
-  if (process != nullptr && process->phase == Phase::waiting && process->transaction.waiter == abort.victim) {
-    give_way(*process);
-  }
+  if (process == nullptr || process->phase != Phase::waiting || process->transaction.waiter != abort.victim) return;
+  // Two victims could take a lock from each other by turns for ever, so one that keeps losing gives up all.
+  const std::uint32_t most_preemptions = plan_->restarts ? 3 : 1;
+  if (plan_->resolution == Resolution::preempt && process->transaction.restarts < most_preemptions) offer_locks(*process);
+  else give_way(*process);
 }
 
 void DeadlockSite::on(const Preempt& preempt) {
@@ -140,13 +168,64 @@ void DeadlockSite::on(const Preempt& preempt) {
 /// Work stops here, at the home site, and only then do the releases go out.
 void DeadlockSite::give_way(Process& process) {
   Transaction& own = process.transaction;
+  go_back_to(process, 0);
   end_attempt(process, LogEntry::Kind::aborted);
   if (!plan_->restarts) {
     processes_.erase(ProcessId{own.waiter.attempt.process});
     return;
   }
+  rest(process);
+}
+
+void DeadlockSite::rest(Process& process) {
   process.phase = Phase::resting;
-  outbox_->set_timer({Timer::Kind::rest, own.waiter, ++own.restarts});
+  outbox_->set_timer({Timer::Kind::rest, process.transaction.waiter, ++process.transaction.restarts});
+}
+
+/// The rows of a schedule that are undone come up again at once.
+void DeadlockSite::go_back_to(Process& process, std::uint32_t step) const {
+  if (step >= process.next_step) return;
+  if (plan_->workload().kind == WorkloadKind::schedule) process.turns += process.next_step - step;
+  process.next_step = step;
+}
+
+void DeadlockSite::release_undone_locks(Process& process, const Attempt& ended) {
+  Transaction& own = process.transaction;
+  std::erase_if(own.held, [&](ResourceId resource) {
+    const bool undone = step_of(process.steps, resource) >= process.next_step;
+    if (undone) send(site_of(resource), Release{ended, resource});
+    return undone;
+  });
+}
+
+/// Only a lock's site knows whether it is contested. The victim goes on as a new attempt, so every edge into the old
+/// one ends just as after an abort, and no detector has to know the difference.
+void DeadlockSite::offer_locks(Process& process) {
+  Transaction& own = process.transaction;
+  const Attempt ended = own.waiter.attempt;
+  record(LogEntry::Kind::aborted, {own.waiter, {}});
+  end_wait(process);
+  go_back_to(process, process.next_step - 1);
+  release_undone_locks(process, ended);
+  for (const ResourceId resource : own.held) send(site_of(resource), Offer{ended, resource});
+  process.answers_due = static_cast<std::uint32_t>(own.held.size());
+  process.phase = Phase::yielding;
+  ++own.waiter.attempt.number;
+  method_->on_finish(ended);
+  if (process.answers_due == 0) rest(process);
+}
+
+void DeadlockSite::on(const Answer& answer) {
+  Process& process = processes_.at(answer.attempt.process);
+  std::vector<ResourceId>& held = process.transaction.held;
+  if (answer.taken) {
+    std::erase(held, answer.resource);
+    go_back_to(process, step_of(process.steps, answer.resource));
+  }
+  if (--process.answers_due > 0) return;
+  release_undone_locks(process, answer.attempt);
+  for (const ResourceId resource : held) send(site_of(resource), Keep{answer.attempt, resource});
+  rest(process);
 }
 
 void DeadlockSite::remind(const Wait& waiter, std::uint32_t periods) {

@@ -10,7 +10,12 @@ using Entry = TrueGraph::Entry;
 
 bool excludes(LockMode left, LockMode right) { return left == LockMode::exclusive || right == LockMode::exclusive; }
 
-/// A request waits for the holders that exclude it. If none does, it waits for the request at the head of the queue.
+bool has(const std::vector<Entry>& entries, const TrueGraph::Party& party) {
+  return std::ranges::find(entries, party, &Entry::party) != entries.end();
+}
+
+/// A request waits for the holders that exclude it. A reader that none excludes waits for the writer at the head of the
+/// queue, and for as long as that one is queued.
 bool point_arcs(const TrueGraph::Lock& lock, Entry& waiter, Duration now) {
   const std::vector<TrueGraph::Arc> before = std::exchange(waiter.arcs, {});
   bool added = false;
@@ -21,8 +26,18 @@ bool point_arcs(const TrueGraph::Lock& lock, Entry& waiter, Duration now) {
     added = added || old == before.end();
   };
   std::ranges::for_each(lock.holders, point_at);
-  if (waiter.arcs.empty() && waiter.mode == LockMode::shared) point_at(lock.queue.front());
+  if (waiter.mode != LockMode::shared) return added;
+  std::ranges::copy_if(before, std::back_inserter(waiter.arcs),
+                       [&](const TrueGraph::Arc& arc) { return has(lock.queue, arc.to); });
+  if (waiter.arcs.empty()) point_at(lock.queue.front());
   return added;
+}
+
+/// An upgrade goes behind the other upgrades only.
+Entry& enqueue(TrueGraph::Lock& lock, const Entry& request) {
+  if (!has(lock.holders, request.party)) return lock.queue.emplace_back(request);
+  const auto holds_nothing = [&](const Entry& queued) { return !has(lock.holders, queued.party); };
+  return *lock.queue.insert(std::ranges::find_if(lock.queue, holds_nothing), request);
 }
 
 void note_request(TrueGraph::Node& node, const LogEntry& entry) {
@@ -49,14 +64,17 @@ TrueGraph::Outcome TrueGraph::apply(const LogEntry& entry) {
   }
 
   Lock& lock = locks[entry.resource];
-  if (entry.kind != Kind::released) note_request(node, entry);
+  if (entry.kind == Kind::queued || entry.kind == Kind::granted) note_request(node, entry);
   if (entry.kind == Kind::queued) {
-    point_arcs(lock, lock.queue.emplace_back(Entry{party, entry.mode, {}}), entry.time);
+    point_arcs(lock, enqueue(lock, {party, entry.mode, {}}), entry.time);
     return {.added_arc = true};
   }
   Outcome outcome;
   const auto own = [&](const Entry& each) { return each.party == party; };
   std::erase_if(lock.queue, own);
+  if (entry.kind == Kind::kept) {
+    for (Entry& holder : lock.holders) holder.party.attempt += own(holder) ? 1 : 0;
+  }
   std::erase_if(lock.holders, own);
   if (entry.kind == Kind::granted) {
     outcome.conflicting_grant =

@@ -21,6 +21,16 @@ ResourceId take_unused(std::set<ResourceId>& taken, ResourceId choice, ResourceI
   return choice;
 }
 
+/// It draws last, so that the locks are the same whatever the chance of an upgrade.
+void add_upgrades(LockSteps& steps, const WorkloadShape& shape, Random& random) {
+  std::uint32_t upgrades = 0;
+  for (const Claim& claim : claims_of(steps)) {
+    if (claim.mode != LockMode::shared || random.fraction() >= shape.upgrade) continue;
+    if (upgrades++ % shape.batch == 0) steps.emplace_back();
+    steps.back().push_back({claim.resource, LockMode::exclusive});
+  }
+}
+
 void fill_transactions(Workload& workload, const WorkloadShape& shape) {
   const ResourceId count = shape.resources.value_or(
       std::clamp<ResourceId>(WorkloadShape::kResourcesPerProcess * workload.processes, shape.size, limits::kResources));
@@ -33,6 +43,7 @@ void fill_transactions(Workload& workload, const WorkloadShape& shape) {
 
   workload.resources = count;
   workload.single_waits = std::min(shape.batch, shape.size) == 1 && shape.shared == 0;
+  workload.upgrades = shape.upgrade > 0;
   workload.script = [=](ProcessId process, std::uint32_t number, std::uint64_t seed) -> std::optional<LockSteps> {
     if (number == shape.transactions) return std::nullopt;
     Random random = random_for(process, number, seed);
@@ -44,6 +55,7 @@ void fill_transactions(Workload& workload, const WorkloadShape& shape) {
       const ResourceId resource = take_unused(taken, static_cast<ResourceId>(drawn), count);
       steps.back().push_back({resource, random.fraction() < shape.shared ? LockMode::shared : LockMode::exclusive});
     }
+    if (shape.upgrade > 0) add_upgrades(steps, shape, random);
     return steps;
   };
 }

@@ -20,6 +20,8 @@ struct Workload {
   ResourceId resources = 0;
   /// No transaction ever waits for more than one other.
   bool single_waits = true;
+  /// A transaction may ask for a lock that it holds already, as shared.
+  bool upgrades = false;
   /// The steps of a process's transaction of that number, or nothing once it has no more.
   std::function<std::optional<LockSteps>(ProcessId, std::uint32_t number, std::uint64_t seed)> script;
   /// The locks that all scripts take in all.
@@ -68,6 +70,8 @@ struct WorkloadShape {
   double skew = 0.5;
   /// The chance that a lock is shared.
   double shared = 0.25;
+  /// The chance that a shared lock is upgraded, after the other locks are taken.
+  double upgrade = 0;
   /// Of a ring or a table of philosophers. By default, one for each site.
   std::optional<ProcessId> length;
 

@@ -132,6 +132,8 @@ const report::Schema& schema() {
                               .ranked_by = ranked_by,
                               .tabulated = tabulated,
                               .plotted = plotted,
+.fault_legend = "A time is the longest gap between entries after the fault. Stalled: entries never resumed. "
+                      "Fenced: entries overlapped, and their fencing numbers would have refused the stale one.",
                               .derive = derive,
                               .annotate = note_few_entries,
                               .theory = theory};

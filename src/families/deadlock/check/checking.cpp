@@ -22,7 +22,7 @@ std::vector<DeadlockCheck> plan_checks(const std::string& names, SiteId sites, c
   std::vector<DeadlockCheck> checks;
   if (!options.workload && !options.graph && !options.schedule && !options.length && !options.model) {
     for (const DeadlockInfo* method : methods) {
-      std::ranges::move(small_cases(*method, sites, plan.victim), std::back_inserter(checks));
+      std::ranges::move(small_cases(*method, plan), std::back_inserter(checks));
     }
     return checks;
   }

@@ -88,24 +88,30 @@ std::string failure_of(const check::SearchResult& result, check::Flags forbidden
 
 }  // namespace
 
-std::vector<DeadlockCheck> small_cases(const DeadlockInfo& method, SiteId sites, VictimRule victim) {
+std::vector<DeadlockCheck> small_cases(const DeadlockInfo& method, const DeadlockPlan& rules) {
+  const SiteId sites = rules.sites();
   const WaitModel model = method.handles_and ? WaitModel::all : WaitModel::any;
   std::vector<DeadlockCheck> checks;
   const auto add = [&](const std::string& name, bool lone_cycle, Workload workload) {
     if (misfit(method, workload)) return;
+    if (rules.resolution == Resolution::preempt && workload.kind == WorkloadKind::graph) return;
     const auto deployment = std::make_shared<Deployment>(std::make_shared<Workload>(std::move(workload)), sites);
-    checks.push_back({name, {.method = &method, .deployment = deployment, .victim = victim}, lone_cycle});
+    checks.push_back(
+        {name,
+         {.method = &method, .deployment = deployment, .victim = rules.victim, .resolution = rules.resolution},
+         lone_cycle});
   };
   const auto graph = [&](const std::string& rows) {
     return read_graph(input::Table("", "waiter,holder\n" + rows), model);
   };
   const auto schedule = [&](const std::string& rows) {
-    return read_schedule(input::Table("", "process,action,resource\n" + rows), model);
+    return read_schedule("", "process,action,resource\n" + rows, model);
   };
   add("ring", true, make_workload({.kind = WorkloadKind::ring, .model = model}, sites));
   add("behind a cycle", true, graph("b,c\nc,b\na,b\n"));
   add("two cycles", false, graph("a,b\nb,a\na,c\nc,a\n"));
   add("hand-over", true, schedule("A,lock,x\nB,lock,x\nC,lock,y\nC,lock,x\nA,commit\nB,lock,y\n"));
+  add("upgrade", true, schedule("A,read,x\nB,read,x\nA,write,x\nB,write,x\n"));
   // The first rows keep A, B and their locks away from site 0, where a controller would see them in order.
   add("no deadlock", true, schedule("Z,lock,z\nZ,commit\nA,lock,x\nB,lock,y\nA,lock,y\nB,commit\nB,lock,x\n"));
   return checks;

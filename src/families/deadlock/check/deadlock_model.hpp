@@ -14,8 +14,8 @@ struct DeadlockCheck {
   bool lone_cycle = false;
 };
 
-/// The built-in cases that fit the method.
-std::vector<DeadlockCheck> small_cases(const DeadlockInfo& method, SiteId sites, VictimRule victim);
+/// The built-in cases that fit the method, with the sites, victim rule and resolution of `rules`.
+std::vector<DeadlockCheck> small_cases(const DeadlockInfo& method, const DeadlockPlan& rules);
 
 struct DeadlockFindings {
   check::SearchResult search;

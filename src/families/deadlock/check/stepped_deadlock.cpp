@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "families/deadlock/log_text.hpp"
 
@@ -53,7 +54,8 @@ std::vector<SteppedDeadlock::Move> SteppedDeadlock::moves() const {
   for (const auto& [ends, letters] : shared_.channels) {
     moves.push_back({Move::Kind::deliver, static_cast<std::uint32_t>(moves.size())});
     sending[ends.first] = true;
-    locks_in_flight = locks_in_flight || std::ranges::min(letters, {}, &Letter::type).type < lock_protocol::kTypes;
+    locks_in_flight =
+        locks_in_flight || holds_up_a_row(*plan_->method, std::ranges::min(letters, {}, &Letter::type).type);
   }
   for (std::uint32_t timer = 0; timer < shared_.timers.size(); ++timer) moves.push_back({Move::Kind::ring, timer});
   // A site that could poll again and again with nothing delivered would have endless states.
@@ -95,8 +97,8 @@ std::string SteppedDeadlock::tell(Move move) const {
   }
   if (move.kind == Move::Kind::ring) {
     const Timer& timer = *std::next(shared_.timers.begin(), move.index);
-    return workload.process_name(timer.waiter.attempt.process) +
-           (timer.kind == Timer::Kind::reminder ? " has waited for its time" : " ends a piece of work");
+    constexpr std::array kWords{" ends a piece of work", " ends its rest", " has waited for its time"};
+    return workload.process_name(timer.waiter.attempt.process) + kWords.at(static_cast<std::size_t>(timer.kind));
   }
   if (move.kind == Move::Kind::poll) return fmt::format("site {} polls", move.index);
   return fmt::format("the next row of {} comes up", workload.process_name(workload.turns[shared_.next_row]));
