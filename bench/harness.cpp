@@ -6,12 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <exception>
-#include <map>
+#include <numeric>
 #include <sstream>
 
 #include "base/error.hpp"
 #include "bench/progress_bar.hpp"
-#include "os/interrupt.hpp"
 
 namespace dmebench::bench {
 namespace {
@@ -92,22 +91,6 @@ void run_benchmarks(std::span<const Point> points, std::span<const int> repetiti
   benchmark::ClearRegisteredBenchmarks();
 }
 
-/// For each point, the repetitions still to run, last first.
-std::vector<std::vector<int>> missing_repetitions(std::span<const Point> points, int repetitions,
-                                                  std::span<const Record> done) {
-  std::map<PointKey, std::vector<int>> missing;
-  for (const Point& point : points) {
-    for (int repetition = repetitions; repetition-- > 0;) missing[point.key].push_back(repetition);
-  }
-  for (const Record& record : done) {
-    if (record.measurement.status == Status::ok) std::erase(missing[record.point], record.repetition);
-    else missing[record.point].clear();
-  }
-  std::vector<std::vector<int>> by_point;
-  for (const Point& point : points) by_point.push_back(missing[point.key]);
-  return by_point;
-}
-
 }  // namespace
 
 void apply_filter(std::vector<Point>& points, const std::string& filter) {
@@ -129,45 +112,29 @@ void apply_filter(std::vector<Point>& points, const std::string& filter) {
   points = std::move(kept);
 }
 
-bool run_points(Engine& engine, std::span<const Point> points, const Schedule& schedule, std::span<const Record> done,
-                const std::function<void(Record)>& keep) {
-  std::vector<std::vector<int>> missing = missing_repetitions(points, schedule.repetitions, done);
-  std::vector<int> warm_ups;
-  std::vector<int> repetitions;
-  std::size_t steps = 0;
-  for (const std::vector<int>& each : missing) {
-    warm_ups.push_back(schedule.warm_up && !each.empty() ? 1 : 0);
-    repetitions.push_back(static_cast<int>(each.size()));
-    steps += warm_ups.back() + repetitions.back();
-  }
-  if (steps == 0) return true;
-
-  ProgressBar progress(steps, schedule.terminal);
-  bool complete = true;
-  std::exception_ptr failure;  // Google Benchmark does not expect its benchmarks to throw
-  const auto run = [&](std::size_t point, bool warm_up) -> std::optional<Record> {
+void run_points(Repetitions& repetitions, const Schedule& schedule) {
+  const std::span<const Point> points = repetitions.points();
+  std::vector<int> counts;
+  for (std::size_t point = 0; point < points.size(); ++point)
+    counts.push_back(static_cast<int>(repetitions.missing(point)));
+  const std::size_t warm_ups = schedule.interleave ? points.size() : 0;
+  ProgressBar progress(std::reduce(counts.begin(), counts.end(), warm_ups), schedule.terminal);
+  for (std::size_t point = 0; point < warm_ups; ++point) {
     progress.begin_step(points[point].key.name());
-    if (missing[point].empty() || failure) return {};
+    repetitions.warm_up(point);
+  }
+
+  std::exception_ptr failure;  // Google Benchmark does not expect its benchmarks to throw
+  run_benchmarks(points, counts, schedule.interleave, schedule.format, [&](std::size_t point) -> std::optional<Record> {
+    progress.begin_step(points[point].key.name());
     try {
-      const int repetition = missing[point].back();
-      const auto outcome =
-          complete && !os::interrupted() ? engine.run(point, warm_up ? kWarmUp : repetition) : std::nullopt;
-      complete = outcome.has_value();
-      if (!complete || (warm_up && outcome->measurement.status == Status::ok)) return {};
-      missing[point].resize(outcome->measurement.status == Status::ok ? missing[point].size() - 1 : 0);
-      const Record record{points[point].key, repetition, outcome->measurement};
-      keep(record);
-      return record;
+      if (!failure) return repetitions.next(point);
     } catch (const std::exception&) {
       failure = std::current_exception();
-      return {};
     }
-  };
-  run_benchmarks(points, warm_ups, false, "", [&](std::size_t point) { return run(point, true); });
-  run_benchmarks(points, repetitions, schedule.interleave, schedule.format,
-                 [&](std::size_t point) { return run(point, false); });
+    return std::nullopt;
+  });
   if (failure) std::rethrow_exception(failure);
-  return complete;
 }
 
 }  // namespace dmebench::bench

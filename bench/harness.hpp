@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/engine.hpp"
+#include "bench/repetitions.hpp"
 
 namespace dmebench::bench {
 
@@ -14,10 +14,8 @@ namespace dmebench::bench {
 void apply_filter(std::vector<Point>& points, const std::string& filter);
 
 struct Schedule {
-  int repetitions = 1;
-  /// Runs every point once first, unrecorded unless it fails.
-  bool warm_up = false;
-  /// Shuffles the repetitions of all points, so that a change in the machine does not fall on one of them.
+  /// Warms every point up, and then shuffles their repetitions, so that a change in the machine does not fall on one of
+  /// them.
   bool interleave = false;
   /// The device to show progress on, if any.
   std::string terminal;
@@ -25,9 +23,7 @@ struct Schedule {
   std::string format;
 };
 
-/// Runs the repetitions that `done` lacks, and gives each to `keep`. A point that has failed is not run again.
-/// Says false if it was interrupted.
-bool run_points(Engine& engine, std::span<const Point> points, const Schedule& schedule, std::span<const Record> done,
-                const std::function<void(Record)>& keep);
+/// Takes every repetition that is missing.
+void run_points(Repetitions& repetitions, const Schedule& schedule);
 
 }  // namespace dmebench::bench

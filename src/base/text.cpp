@@ -125,6 +125,13 @@ std::string format_site_list(const std::vector<SiteId>& sites) {
   return fmt::format("{}", fmt::join(runs, ","));
 }
 
+double parse_percentage(std::string_view text, std::string_view what) {
+  text = trim(text);
+  const auto percent = text.ends_with('%') ? to_number(text.substr(0, text.size() - 1)) : std::nullopt;
+  if (!percent || *percent < 0) throw InputError("{}: '{}' is not a percentage, such as 5%", what, text);
+  return *percent / 100;
+}
+
 Duration parse_duration(std::string_view text, std::string_view what) {
   text = trim(text);
   if (to_number(text)) throw InputError("{}: '{}' has no unit: write {}us, {}ms or {}s", what, text, text, text, text);

@@ -23,6 +23,8 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
 std::vector<SiteId> parse_site_list(std::string_view text, std::string_view what, SiteId least, SiteId most);
 /// The shortest text that parse_site_list() reads back.
 std::string format_site_list(const std::vector<SiteId>& sites);
+/// "5%" as 0.05.
+double parse_percentage(std::string_view text, std::string_view what);
 Duration parse_duration(std::string_view text, std::string_view what);
 /// "250us", in a form that parse_duration() reads back exactly.
 std::string format_duration(Duration duration);

@@ -11,12 +11,6 @@
 namespace dmebench::cli {
 namespace {
 
-double parse_threshold(std::string_view text) {
-  const auto percent = text.ends_with('%') ? to_number(text.substr(0, text.size() - 1)) : std::nullopt;
-  if (!percent || *percent < 0) throw InputError("--threshold: '{}' is not a percentage, such as 5%", text);
-  return *percent / 100;
-}
-
 struct Summarised {
   explicit Summarised(const std::string& file)
       : results(read_launches(file)), sections(report::summarise(results, all_schemas())) {}
@@ -45,7 +39,7 @@ class CompareCommand final : public Command {
     if (files_.size() != 2) throw InputError("name two result files: the old one, then the new one");
     const report::Format format = report::parse_format(format_.value_or("table"));
     if (format == report::Format::json) throw InputError("--format: a comparison has no JSON form; use csv");
-    const double threshold = parse_threshold(threshold_.value_or("5%"));
+    const double threshold = parse_percentage(threshold_.value_or("5%"), "--threshold");
     std::future<Summarised> reading_new = std::async([&] { return Summarised(files_[1]); });
     const Summarised old(files_[0]);
     const Summarised fresh = reading_new.get();

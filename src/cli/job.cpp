@@ -6,6 +6,7 @@
 #include "dmebench/describe.hpp"
 #include "engines/mpi/launcher.hpp"
 #include "engines/mpi/mpi_engine.hpp"
+#include "engines/mpi/rank_workers.hpp"
 #include "engines/sim/simulation.hpp"
 #include "input/standard_input.hpp"
 #include "os/interrupt.hpp"
@@ -45,14 +46,28 @@ class SharedInput : Pinned {
   bool shared_ = false;
 };
 
-Exit run_as_rank(const Plan& plan) {
+/// `world` is null unless the ranks of a launch share the points, in which case each is one worker.
+Exit simulate_job(const Job& job, const mpi::World* world) {
+  sim::SimEngine engine(job.points);
+  const Task task = [&](std::size_t point) { return job.simulate(engine, point, job.points[point]); };
+  if (world != nullptr && world->rank() != 0) {
+    mpi::serve_tasks(task);
+    return Exit::fine;
+  }
+  Workers workers = thread_workers(world != nullptr ? 1 : engine.room(), task);
+  if (world != nullptr) std::ranges::move(mpi::rank_workers(*world), std::back_inserter(workers));
+  return job.direct(engine, job.points, workers);
+}
+
+Exit run_as_rank(bool simulated, const Plan& plan) {
   const mpi::World world;
   Job job;
   std::string error;
   try {
     const SharedInput shared_input(world);
-    job = plan(world.size());
-    if (most_sites(job) > world.size()) {
+    job = plan(simulated ? std::nullopt : std::optional(world.size()));
+    if (simulated) std::ignore = sim::SimEngine(job.points);  // any rank may be short of memory
+    if (!simulated && most_sites(job) > world.size()) {
       throw InputError("--sites: {} sites need {} ranks, and this launch has {}", most_sites(job), most_sites(job),
                        world.size());
     }
@@ -65,8 +80,11 @@ Exit run_as_rank(const Plan& plan) {
   const bool same = world.exchange(world.rank() == 0 ? settings : "").front() == settings;
   world.agree(same ? "" : "the options or input files differ from those of rank 0");
 
+  if (simulated) return simulate_job(job, &world);
   Exit exit = Exit::fine;
-  mpi::run_on_ranks(world, job.points, job.placement, [&](Engine& engine) { exit = job.direct(engine, job.points); });
+  Workers none;
+  mpi::run_on_ranks(world, job.points, job.placement,
+                    [&](Engine& engine) { exit = job.direct(engine, job.points, none); });
   return exit;
 }
 
@@ -79,14 +97,13 @@ bool is_simulated(const OptionText& engine) {
 Exit run_job(bool simulated, const Plan& plan) {
   const std::optional<mpi::Launch> launch = mpi::current_launch();
   if (launch || simulated) os::catch_interrupts(!launch || launch->rank == 0);
-  if (launch && !simulated) return run_as_rank(plan);
-  if (launch && launch->rank != 0) return Exit::fine;  // one process simulates every site
+  if (launch && (!simulated || (launch->connected && launch->size > 1))) return run_as_rank(simulated, plan);
+  if (launch && launch->rank != 0) return Exit::fine;  // tasks that cannot reach each other leave it to the first
 
   const Job job = plan(std::nullopt);
   job.check_output();
   if (!simulated) return mpi::relaunch(most_sites(job), input::standard_input().bytes.value_or(""));
-  sim::SimEngine engine(job.points);
-  return job.direct(engine, job.points);
+  return simulate_job(job, nullptr);
 }
 
 }  // namespace dmebench::cli

@@ -7,6 +7,7 @@
 
 #include "engines/mpi/world.hpp"
 #include "experiment/engine.hpp"
+#include "experiment/worker.hpp"
 #include "families/option.hpp"
 
 namespace dmebench::cli {
@@ -18,8 +19,10 @@ struct Job {
   mpi::Placement placement = mpi::Placement::pack;
   /// Throws if the output cannot be written. Called once, before any ranks are started or timed.
   std::function<void()> check_output;
-  /// Called in one process only.
-  std::function<Exit(Engine&, std::span<const Point>)> direct;
+  /// Called in one process only. The workers run `simulate`, and there are none on MPI.
+  std::function<Exit(Engine&, std::span<const Point>, Workers&)> direct;
+  /// For a job whose simulated points may run side by side.
+  std::function<std::vector<Measurement>(Engine&, std::size_t index, const Point&)> simulate;
 };
 
 /// Says whether the text of --engine asks for the simulator.

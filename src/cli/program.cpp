@@ -90,7 +90,14 @@ Exit dispatch(int argc, char** argv) {
 
 int run_program(int argc, char** argv) {
   try {
-    return static_cast<int>(dispatch(argc, argv));
+    const Exit exit = dispatch(argc, argv);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return static_cast<int>(exit);
+    throw std::system_error(errno, std::generic_category());
+  } catch (const std::system_error& error) {
+    const bool output_lost = std::ferror(stdout) != 0;
+    fmt::print(stderr, "dmebench: {}\n",
+               output_lost ? "cannot write to standard output: " + error.code().message() : error.what());
+    return static_cast<int>(Exit::incomplete);
   } catch (const InputError& error) {
     // Every rank has the same error. If the others failed too, the launcher might kill the first before it spoke.
     if (mpi::current_launch().value_or(mpi::Launch{}).rank != 0) return static_cast<int>(Exit::fine);

@@ -19,7 +19,11 @@ namespace {
 
 constexpr int kDefaultRanks = 16;
 constexpr int kDefaultRepetitions = 9;
-constexpr std::chrono::duration<double> kDelayBudget = std::chrono::seconds(60);
+/// The default bound on a sweep's time on MPI, and the same if it must wait out delays.
+constexpr Seconds kUsualBound{12};
+constexpr Seconds kDelayedBound{60};
+/// A sweep of very many points gets at least this for each repetition.
+constexpr Seconds kBoundForEachRun{0.012};
 
 struct SweepOptions {
   OptionText algorithms;
@@ -29,6 +33,8 @@ struct SweepOptions {
   OptionText placement;
   OptionText seed;
   OptionText repetitions;
+  OptionText precision;
+  OptionText effort;
   OptionText min_time;
   OptionText filter;
   bool list_only = false;
@@ -58,6 +64,10 @@ SweepContext read_context(const SweepOptions& options, bool simulated, std::opti
   else if (const auto places = context.network.named_places()) context.sites = {*places};
   else context.sites = default_sites(ranks.value_or(kDefaultRanks));
   context.seed = parse_count(options.seed.value_or("1"), "--seed", 0, std::numeric_limits<std::uint64_t>::max());
+  context.effort = to_number(options.effort.value_or("1")).value_or(0);
+  if (context.effort < 1e-3 || context.effort > 1e4) {
+    throw InputError("--effort: '{}' is not a number from 0.001 to 10000", *options.effort);
+  }
   if (options.min_time) {  // Google Benchmark takes a bare number as seconds
     context.min_time =
         parse_duration(*options.min_time + (to_number(*options.min_time) ? "s" : ""), "--benchmark_min_time");
@@ -65,30 +75,39 @@ SweepContext read_context(const SweepOptions& options, bool simulated, std::opti
   return context;
 }
 
-bench::Schedule plan_schedule(const SweepOptions& options, bool simulated, Sweep& sweep) {
-  const double rounds_in_budget = kDelayBudget / std::max(sweep.delay_per_round, kDelayBudget / 100);
-  bench::Schedule schedule{.warm_up = !simulated && rounds_in_budget > kDefaultRepetitions,
-                           .interleave = !simulated,
-                           .terminal = mpi::watched_terminal()};
+bench::Schedule plan_schedule(const SweepOptions& options, bool simulated) {
+  bench::Schedule schedule{.interleave = !simulated, .terminal = mpi::watched_terminal()};
   if (options.benchmark_format) {
     if (options.format) throw InputError("give --format or --benchmark_format, not both");
     const std::vector<std::string> formats{"console", "json", "csv"};
     schedule.format = formats[parse_choice(*options.benchmark_format, "--benchmark_format", formats)];
   }
+  return schedule;
+}
+
+/// How many repetitions of every point the delays leave time for, at their shortest.
+double affordable_rounds(const Goal& goal, Seconds delay_per_round) {
+  return kDelayedBound * goal.effort / std::max(delay_per_round, Seconds(1e-3));
+}
+
+Goal read_goal(const SweepOptions& options, const SweepContext& context, Sweep& sweep) {
+  const bool simulated = context.simulated;
+  Goal goal{.precision = parse_percentage(options.precision.value_or(simulated ? "2%" : "5%"), "--precision"),
+            .effort = context.effort};
+  if (goal.precision <= 0 || goal.precision > 1) throw InputError("--precision: it must be above 0% and at most 100%");
   if (options.repetitions) {
-    schedule.repetitions =
-        static_cast<int>(parse_count(*options.repetitions, "--repetitions", 1, limits::kRepetitions));
+    goal.repetitions = static_cast<int>(parse_count(*options.repetitions, "--repetitions", 1, limits::kRepetitions));
   } else if (!simulated) {
-    schedule.repetitions = std::clamp(static_cast<int>(rounds_in_budget), 1, kDefaultRepetitions);
-    if (schedule.repetitions < kDefaultRepetitions) {
+    goal.repetitions =
+        static_cast<int>(std::clamp<double>(affordable_rounds(goal, sweep.delay_per_round), 1, kDefaultRepetitions));
+    if (goal.repetitions < kDefaultRepetitions) {
       sweep.notes.push_back(
           fmt::format("with these delays each repetition of the sweep takes about {:.0f} s, so it runs {} and not {}; "
-                      "--repetitions "
-                      "sets the number",
-                      sweep.delay_per_round.count(), schedule.repetitions, kDefaultRepetitions));
+                      "--repetitions sets the number, and --effort the time",
+                      sweep.delay_per_round.count(), goal.repetitions, kDefaultRepetitions));
     }
   }
-  return schedule;
+  return goal;
 }
 
 IfExists existing_file_policy(const SweepOptions& options) {
@@ -112,12 +131,14 @@ struct SweepRun {
   IfExists if_exists;
   report::TableOptions table;
   bench::Schedule schedule;
+  Goal goal;
+  Seconds delay_per_round;
   ResultSet results;
   bool stalls_are_findings;
   std::vector<std::string> notes;
   std::string preface;
 
-  Exit operator()(Engine& engine, std::span<const Point> points) {
+  Exit operator()(Engine& engine, std::span<const Point> points, Workers& workers) {
     for (const std::string& note : notes) fmt::print(stderr, "dmebench: {}\n", note);
     fmt::print(table.format == report::Format::table && schedule.format.empty() ? stdout : stderr, "{}", preface);
     std::fflush(stdout);
@@ -127,14 +148,18 @@ struct SweepRun {
 
     std::string trouble;
     try {
-      const auto keep = [&](Record record) {
-        results.records.push_back(std::move(record));
-        if (file) file->append(results.records.back());
+      const auto keep = [&](const Record& record) {
+        results.records.push_back(record);
+        if (file) file->append(record);
       };
-      if (!bench::run_points(engine, points, schedule, std::vector(results.records), keep)) trouble = "interrupted";
+      const std::unique_ptr<bench::Repetitions> repetitions = repetitions_of(engine, points, workers, keep);
+      bench::run_points(*repetitions, schedule);
+      if (file) file->flush();
+      if (repetitions->interrupted()) trouble = "interrupted";
     } catch (const std::system_error& error) {
       trouble = error.what();
     }
+    if (!workers.empty()) sort_as(points);
     if (!results.records.empty() && schedule.format.empty()) {
       fmt::print("{}", report::format_results({&results, 1}, all_schemas(), table));
     }
@@ -143,6 +168,25 @@ struct SweepRun {
     fmt::print(stderr, "dmebench: {}; the sweep is incomplete{}\n", trouble,
                out ? ", and --resume goes on with it" : "");
     return Exit::incomplete;
+  }
+
+  [[nodiscard]] std::unique_ptr<bench::Repetitions> repetitions_of(Engine& engine, std::span<const Point> points,
+                                                                   Workers& workers,
+                                                                   const bench::Repetitions::Keep& keep) const {
+    if (!workers.empty())
+      return std::make_unique<bench::SimulatedRepetitions>(workers, points, goal.repetitions, results.records, keep);
+    // Waits for added delays make an interval a hundred times dearer than the machine's own messages do.
+    const Seconds bound = std::max({kUsualBound, std::min(kDelayedBound, 100 * goal.repetitions * delay_per_round),
+                                    kBoundForEachRun * goal.repetitions * static_cast<double>(points.size())});
+    const bool pilots = affordable_rounds(goal, delay_per_round) > goal.repetitions + 1;
+    return std::make_unique<bench::TimedRepetitions>(engine, points, goal, bound, pilots, results.records, keep);
+  }
+
+  /// Workers finish in any order, and the output must not depend on that.
+  void sort_as(std::span<const Point> points) {
+    std::map<PointKey, std::size_t> places;
+    for (const Point& point : points) places.emplace(point.key, places.size() + 1);
+    std::ranges::stable_sort(results.records, {}, [&](const Record& record) { return places[record.point]; });
   }
 
   [[nodiscard]] std::function<bool(const Record&)> failed() const {
@@ -161,7 +205,10 @@ std::vector<Option> SweepOptions::options() {
       {"--seed", "NUMBER", "Seed of the workload and of the jitter (1)", &seed},
       {"--repetitions,--benchmark_repetitions", "COUNT", "Runs of each point (9 on MPI, 1 in the simulator)",
        &repetitions},
-      {"--benchmark_min_time", "SECONDS", "The least time that one repetition runs for", &min_time},
+      {"--precision", "PERCENT", "Run until the 95% interval is within this (5% on MPI, 2% in the simulator)",
+       &precision},
+      {"--effort", "NUMBER", "Times the default bound on the work for that (1)", &effort},
+      {"--benchmark_min_time", "SECONDS", "Fix each repetition at this time instead", &min_time},
       {"--benchmark_filter", "REGEX", "Run only the points whose names match, such as sites:4/", &filter},
       {"--benchmark_list_tests", "", "Print the points' names, and run nothing", &list_only},
       {"--benchmark_format", "console|json|csv", "Print each repetition as Google Benchmark does, and no table",
@@ -212,13 +259,18 @@ class SweepCommand final : public Command {
     }
     sweep.settings.insert(context.network.settings().begin(), context.network.settings().end());
     std::ranges::copy(context.network.notes(), std::inserter(sweep.notes, sweep.notes.begin()));
+    const Goal goal = read_goal(options_, context, sweep);
+    sweep.settings["precision"] = fmt::format("{:g}%", 100 * goal.precision);
+    if (options_.effort) sweep.settings["effort"] = fmt::format("{}", goal.effort);
     sweep.settings["seed"] = std::to_string(context.seed);
     if (!simulated) sweep.settings["placement"] = describe(placement);
 
     const SweepRun run{.out = options_.out,
                        .if_exists = existing_file_policy(options_),
                        .table = {format, options_.in_message_times},
-                       .schedule = plan_schedule(options_, simulated, sweep),
+                       .schedule = plan_schedule(options_, simulated),
+                       .goal = goal,
+                       .delay_per_round = sweep.delay_per_round,
                        .results = {.engine = simulated ? "sim" : "mpi", .settings = sweep.settings},
                        .stalls_are_findings = sweep.stalls_are_findings,
                        .notes = sweep.notes,
@@ -226,7 +278,10 @@ class SweepCommand final : public Command {
     const auto check_output = [run] {
       if (run.out) check_result_path(*run.out, run.if_exists, run.results);
     };
-    return Job{std::move(sweep.points), sweep.settings, placement, check_output, run};
+    const auto simulate = [goal](Engine& engine, std::size_t index, const Point& point) {
+      return simulate_until_settled(engine, index, point, goal);
+    };
+    return Job{std::move(sweep.points), sweep.settings, placement, check_output, run, simulate};
   }
 
   const Family* family_;

@@ -89,12 +89,12 @@ class TraceCommand final : public Command {
     return {.points = {run.point},
             .settings = run.settings,
             .check_output = [this] { os::check_output_path(*out_, overwrite_); },
-            .direct = [=, this](Engine& engine, auto /*points*/) { return draw_run(engine, run, simulated); }};
+            .direct = [=, this](Engine& engine, auto&&... /*rest*/) { return draw_run(engine, run, simulated); }};
   }
 
   Exit draw_run(Engine& engine, const TracedRun& run, bool simulated) const {
     for (const std::string& note : run.notes) fmt::print(stderr, "dmebench: {}\n", note);
-    const std::optional<Outcome> outcome = engine.run(0, 0);
+    const std::optional<Outcome> outcome = engine.run(0, {});
     if (!outcome) {
       fmt::print(stderr, "dmebench: interrupted; {} was not written\n", *out_);
       return Exit::incomplete;

@@ -12,6 +12,8 @@ struct Outcome {
   Measurement measurement;
   /// It holds every site's findings, a trace among them if one was asked for.
   std::unique_ptr<Experiment> experiment;
+  /// The messages and alarms of a simulated run.
+  std::uint64_t events = 0;
 };
 
 /// Runs the points that it was built with, one repetition at a time.
@@ -20,7 +22,7 @@ class Engine : Pinned {
   virtual ~Engine() = default;
 
   /// Nothing if the run was interrupted.
-  virtual std::optional<Outcome> run(std::size_t point, int repetition) = 0;
+  virtual std::optional<Outcome> run(std::size_t point, Trial trial) = 0;
   [[nodiscard]] virtual Provenance provenance() const = 0;
 };
 

@@ -100,7 +100,8 @@ class SiteProgram : Pinned {
 };
 
 /// `restless`: the sites had nothing left to do, or waited for quiet, but their messages went on.
-enum class Ending : std::uint8_t { finished, restless, stalled, unsafe, failed, interrupted };
+/// `starved`: a site waited in vain while the others had turn after turn.
+enum class Ending : std::uint8_t { finished, restless, stalled, starved, unsafe, failed, interrupted };
 
 /// One repetition of one point. Each process has its own, which its sites report to.
 class Experiment : Pinned {
@@ -120,7 +121,7 @@ class Experiment : Pinned {
   /// Once sites have stopped, each other process exports what they left, and the first merges it and concludes.
   virtual void export_findings(Writer& writer) const = 0;
   virtual void merge_findings(Reader& reader) = 0;
-  /// Called for the first four kinds of ending.
+  /// Called unless the run failed or was interrupted.
   virtual Measurement conclude(Ending ending) = 0;
 
   // After conclude(), for a run that was traced.
@@ -128,11 +129,13 @@ class Experiment : Pinned {
   [[nodiscard]] virtual std::vector<NamedGraph> graphs() const { return {}; }
 };
 
-/// The repetition that is run first and not recorded. An experiment may make it short.
+/// A repetition that is run first and not recorded. It is short unless it is given a length.
 inline constexpr int kWarmUp = -1;
 
 struct Trial {
   int repetition = 0;
+  /// About how many entries or commits to measure. It is 0 for a point whose length is fixed.
+  std::uint64_t length = 0;
   /// Sites with the same number run on one host. Empty in the simulator.
   std::span<const int> host_of_site;
 };
@@ -142,6 +145,10 @@ struct Point {
   std::function<std::unique_ptr<Experiment>(const Trial&)> make;
   /// Its sites need an MPI window, and block in it.
   bool one_sided = false;
+  /// Of a trial. It is 0 if the options or the workload fix the length of a run.
+  std::uint64_t least_length = 0;
+  /// What one event costs the simulator, in time and memory, beside a mutex algorithm's.
+  double event_cost = 1;
 };
 
 }  // namespace dmebench::inline experiment

@@ -39,7 +39,8 @@ std::optional<Ending> Watchdog::judge(Duration now, const TotalProgress& total, 
                      looks_without_progress_ >= factor * kLeastLooks;
   const bool starved = now - total.waiting_since >= kBusyFactor * patience_ &&
                        total.completed - completed_before_oldest_wait_ >= kStarvingRounds * sites_;
-  if (stuck || starved) return Ending::stalled;
+  if (stuck) return Ending::stalled;
+  if (starved) return Ending::starved;
   return std::nullopt;
 }
 

@@ -21,6 +21,7 @@ struct SweepContext {
   bool sites_were_given = false;
   NetworkChoice network;
   std::uint64_t seed = 1;
+  double effort = 1;
   /// --benchmark_min_time.
   std::optional<Duration> min_time;
 
@@ -32,7 +33,7 @@ struct Sweep {
   std::vector<Point> points;
   /// The command's own settings. Those of the sweep options are added to them.
   Settings settings;
-  /// Roughly how long one repetition of every point spends on added delays. The default repetitions are cut to fit.
+  /// Roughly how long the shortest repetition of every point waits, for added delays and for arrivals.
   std::chrono::duration<double> delay_per_round{};
   bool stalls_are_findings = false;
   /// Lines for standard error, printed once.

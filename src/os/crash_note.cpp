@@ -5,6 +5,7 @@
 
 #include <array>
 #include <csignal>
+#include <mutex>
 #include <string>
 #include <tuple>
 
@@ -14,7 +15,10 @@ namespace {
 constexpr std::array kCrashes{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 std::array<struct sigaction, kCrashes.size()> usual_actions;
-std::string crash_words;
+/// A crash is handled in the thread that caused it.
+thread_local std::string crash_words;
+std::mutex notes_lock;
+int notes = 0;
 
 void restore_usual_actions() {
   for (std::size_t at = 0; at < kCrashes.size(); ++at) sigaction(kCrashes[at], &usual_actions[at], nullptr);
@@ -30,11 +34,17 @@ void tell_of_crash(int signal) {
 
 CrashNote::CrashNote(std::string_view point) {
   crash_words = fmt::format("dmebench: the program crashed while it ran {}\n", point);
+  const std::scoped_lock lock(notes_lock);
+  if (notes++ > 0) return;
   struct sigaction action{};
   action.sa_handler = tell_of_crash;
   for (std::size_t at = 0; at < kCrashes.size(); ++at) sigaction(kCrashes[at], &action, &usual_actions[at]);
 }
 
-CrashNote::~CrashNote() { restore_usual_actions(); }
+CrashNote::~CrashNote() {
+  crash_words.clear();
+  const std::scoped_lock lock(notes_lock);
+  if (--notes == 0) restore_usual_actions();
+}
 
 }  // namespace dmebench::os

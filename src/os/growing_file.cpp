@@ -37,7 +37,7 @@ InputError in_use(const fs::path& path) {
   return InputError("another run is writing {}; wait for it, or name another file", path.string());
 }
 
-/// Zero, or the errno. It closes the descriptor, since NFS may only report a full disk then.
+/// Zero, or the errno. It waits for the disk and closes the descriptor, since NFS may only report a full disk then.
 int write_and_close(int descriptor, std::string_view text, std::size_t offset) {
   if (descriptor < 0) return errno;
   int error = 0;
@@ -50,6 +50,7 @@ int write_and_close(int descriptor, std::string_view text, std::size_t offset) {
       offset += written;
     }
   }
+  if (error == 0 && fsync(descriptor) != 0 && errno != EINVAL) error = errno;
   if (close(descriptor) != 0 && error == 0) error = errno;
   return error;
 }
@@ -141,6 +142,8 @@ void GrowingFile::publish(Copy& copy) {
     if (error) fs::copy_file(copy.name, staged_, error);  // FAT and some network shares have no links
   }
   if (!error) fs::rename(staged_, path_, error);
+  // The new name must be on the disk before the copy that the old one stood for is written again.
+  if (!error) write_and_close(open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), "", 0);
   if (error) throw std::system_error(error, "cannot write " + path_.filename().string());
 }
 

@@ -27,8 +27,8 @@ class WriteLock : Pinned {
   int descriptor_ = -1;
 };
 
-/// A file that grows just before a fixed ending, and is whole at every instant. Two hidden copies take turns: the
-/// one that is not in view is extended, then linked and renamed into place. Failures are std::system_errors.
+/// A file that grows just before a fixed ending, and is whole on the disk at every instant. Two hidden copies take
+/// turns: the one that is not in view is extended, then linked and renamed into place. Failures are std::system_errors.
 class GrowingFile : Pinned {
  public:
   GrowingFile(const std::filesystem::path& path, const std::string& start, std::string ending);

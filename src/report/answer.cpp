@@ -66,8 +66,8 @@ std::string reigns_text(const Contests& contests, PlaceOf place_of) {
                                   : fmt::format("from {} to {}", place_of(*reign.first), place_of(*reign.last));
     parts.push_back(holders_text(reign, contests) + ' ' + where);
   }
-  const bool settled = std::ranges::all_of(contests, &Contest::settled);
-  return fmt::format("{}{}.", fmt::join(parts, "; then "), settled ? "" : " (unconfirmed)");
+  const bool confirmed = std::ranges::all_of(contests, &Contest::confirmed);
+  return fmt::format("{}{}.", fmt::join(parts, "; then "), confirmed ? "" : " (unconfirmed)");
 }
 
 std::map<std::string, Contests> by_workload(const Section& section) {

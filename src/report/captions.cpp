@@ -42,7 +42,9 @@ std::string counted(const Items& items, std::string_view noun, CountOf count_of)
 
 void note_method(const Section& section, const Rows& rows, Notes& notes) {
   const std::string repetitions = counted(rows, "repetition", [](const Row& row) { return row.repetitions; });
-  if (std::ranges::any_of(rows, [](const Row* row) { return row->samples.size() >= kLeastForInterval; })) {
+  if (std::ranges::any_of(rows, [](const Row* row) { return !row->samples.front()->batch_means.empty(); })) {
+    notes.push_back(fmt::format("Steady state, over {}; ± covers the 95% interval.", repetitions));
+  } else if (std::ranges::any_of(rows, [](const Row* row) { return row->samples.size() >= kLeastForInterval; })) {
     notes.push_back(fmt::format("Medians of {}; ± covers the 95% interval.", repetitions));
   } else {
     notes.push_back(fmt::format("From {}; a 95% interval takes {}.", repetitions, kLeastForInterval));
@@ -141,11 +143,12 @@ std::string contest_caption(const Section& section, const Contest& contest) {
 std::vector<std::string> ranking_notes(const Section& section) {
   const Rows rows = section.rows();
   Notes notes;
-  if (!std::ranges::all_of(section.contests, &Contest::settled)) {
+  if (!std::ranges::all_of(section.contests, &Contest::confirmed)) {
     notes.push_back(fmt::format("Unconfirmed: with under {} repetitions the order may be noise.", kLeastForInterval));
   }
   if (section.engine == "sim" && std::ranges::any_of(rows, [](const Row* row) {
-        return row->standing != Standing::behind && row->samples.size() < kLeastForInterval;
+        return row->standing != Standing::behind && row->samples.size() < kLeastForInterval &&
+               row->samples.front()->batch_means.empty();
       })) {
     notes.emplace_back("The order is exact for this seed, and a close one may differ with another.");
   }
@@ -171,6 +174,12 @@ std::vector<std::string> section_notes(const Section& section) {
   const Rows rows = section.rows();
   if (std::ranges::any_of(rows, &Row::saturated)) {
     notes.emplace_back("‡ is saturated: it cannot keep up with this rate, so its waits grow with the run's length.");
+  }
+  if (std::ranges::any_of(rows, [](const Row* row) { return row->unsettled() && !row->saturated(); })) {
+    notes.push_back(fmt::format(
+        "~ is unsettled: its interval is wider than {}, or it still drifts, and then shows a bound and never wins. "
+        "A longer run may settle it: raise --effort, or a length that you fixed.",
+        section.setting("precision")));
   }
   note_method(section, rows, notes);
   note_machine(rows, notes);

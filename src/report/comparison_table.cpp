@@ -24,7 +24,7 @@ std::string csv_line(const Section& section, const Change& change) {
   const PointKey& point = change.after->point;
   std::string test = ",,,";
   if (change.test) {
-    const auto& [ratio, interval] = change.test->ratio;
+    const auto& [ratio, interval, trend] = change.test->ratio;
     test = fmt::format("{},{},{},{}", number(ratio), interval ? number(interval->low) : "",
                        interval ? number(interval->high) : "", number(change.test->p_value));
   }
@@ -45,7 +45,7 @@ std::vector<Cell> cells_of(const Change& change, std::vector<std::string>& reaso
                           {"-"},
                           {.text = verdict_text(change), .strong = change.verdict != Direction::cannot_tell}};
   if (change.test) {
-    const auto& [ratio, interval] = change.test->ratio;
+    const auto& [ratio, interval, trend] = change.test->ratio;
     cells[3] = {fmt::format("{:.2f}", ratio)};
     if (interval) cells[4] = {fmt::format("{:.2f} to {:.2f}", interval->low, interval->high)};
     cells[5] = {change.test->p_value < 0.001 ? "<0.001" : fmt::format("{:.3f}", change.test->p_value)};

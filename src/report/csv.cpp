@@ -109,8 +109,7 @@ class Csv {
   void add_in_message_times(const std::string& figure) {
     add(figure.substr(0, figure.rfind('_')) + "_in_t", [figure](const Line& line) {
       const Estimate* estimate = known(line.row, figure);
-      return estimate != nullptr && line.row.message_time() ? plain_number(estimate->value / *line.row.message_time())
-                                                            : "";
+      return estimate != nullptr && line.row.message_time ? plain_number(estimate->value / *line.row.message_time) : "";
     });
   }
 
@@ -126,10 +125,11 @@ class Csv {
 
   void add_verdict_and_conditions() {
     add("repetitions", [](const Line& line) { return std::to_string(line.row.repetitions); });
+    add("settled", [](const Line& line) { return !line.row.convergence ? "" : line.row.unsettled() ? "0" : "1"; });
     add("standing", [](const Line& line) -> std::string {
       if (line.row.standing == Standing::behind) return "";
       return std::string(line.row.standing == Standing::best ? "best" : "tied") +
-             (line.row.reenters ? " by re-entering" : "") + (line.contest.settled ? "" : " (unconfirmed)");
+             (line.row.reenters ? " by re-entering" : "") + (line.contest.confirmed ? "" : " (unconfirmed)");
     });
     add("ranked_by", [](const Line& line) { return line.contest.measure.figure; });
     add_text("flaw");

@@ -45,13 +45,14 @@ Cell fault_cell(const Row& row, const Column& column) {
 Grid fault_matrix(const std::string& conditions, const std::vector<const Section*>& sections) {
   const Section& first = *sections.front();
   const Schema& schema = *first.schema;
-  Grid grid{.title = fmt::format("{} by algorithm and fault. {}", schema.column(first.contests.front().measure.figure).words, conditions),
+  const Column& column = schema.column(first.contests.front().measure.figure);
+  Grid grid{.title = fmt::format("{} by algorithm and fault. {}", column.words, conditions),
             .key_labels = {"N", schema.workload_label},
             .headings = {{.label = "algorithm", .numeric = false}},
-            .notes = {schema.fault_legend + " Empty: not run, or the fault does not apply."}};
+            .notes = {std::string(column.meaning) + ' ' + schema.fault_legend +
+                      " Empty: not run, or the fault does not apply."}};
   std::map<std::pair<SiteId, std::string>, MatrixRows> blocks;
   for (const Section* section : sections) {
-    const Column& column = section->schema->column(section->contests.front().measure.figure);
     for (const Row* row : section->rows()) {
       blocks[{row->point.sites, row->point.workload}].set(*row, grid.headings.size() - 1, fault_cell(*row, column));
     }

@@ -55,7 +55,8 @@ bool fill(Plot& plot, const Rows& rows, const Column& column) {
   bool left_out = false;
   for (const Row* row : rows) {
     const Estimate* figure = row->find(column.name);
-    const bool unbounded = row->saturated() && column.name == "sojourn_us";
+    const bool unbounded =
+        (row->saturated() && column.name == "sojourn_us") || (figure != nullptr && figure->trend != 0);
     if (row->status != Status::ok || unbounded || row->lost_in_clock_error(column.name)) {
       left_out = true;
     } else if (figure != nullptr) {
@@ -64,7 +65,8 @@ bool fill(Plot& plot, const Rows& rows, const Column& column) {
     }
   }
   plot.y_label = axis_label(column);
-  if (left_out) plot.remark = "Points that failed, saturated or lie within the clocks' error are left out. ";
+  if (left_out)
+    plot.remark = "Points that failed, saturated, still drift or lie within the clocks' error are left out. ";
   if (std::ranges::any_of(rows, &Row::reenters)) plot.remark += "† re-enters at one site. ";
   return std::ranges::any_of(plot.series, [](const auto& line) { return line.second.size() > 1; });
 }

@@ -21,8 +21,17 @@ Measure measure_for(const Section& section, const Contest& contest) {
   return {std::string(column.name), lower_case(column.words), column.better == Better::higher};
 }
 
-bool may_win(const Row& row, const Measure& measure) {
+bool is_rival(const Row& row, const Measure& measure) {
   return row.status == Status::ok && !row.flawed() && !row.saturated() && row.find(measure.figure) != nullptr;
+}
+
+bool may_win(const Row& row, const Measure& measure) { return is_rival(row, measure) && !row.drifts(); }
+
+/// Whether a row that only has a bound might turn out better than the leader.
+bool may_overtake(const Row& leader, const Row& rival, const Measure& measure) {
+  const int better = measure.higher_is_better ? 1 : -1;
+  const Estimate& bound = *rival.find(measure.figure);
+  return bound.trend == better || better * (bound.value - *leader.value(measure.figure)) > 0;
 }
 
 bool ties(const Row& leader, const Row& rival, const std::string& figure) {
@@ -49,9 +58,11 @@ void rank(const Section& section, Contest& contest) {
   if (contest.rows.size() == 1 || !may_win(leader, measure)) return;
   leader.standing = Standing::best;
   for (Row& row : contest.rows) {
-    if (!may_win(row, measure)) break;
-    if (section.engine != "sim" && !row.find(measure.figure)->interval) contest.settled = false;
-    if (&row != &leader && ties(leader, row, measure.figure)) leader.standing = row.standing = Standing::tied;
+    if (!is_rival(row, measure)) continue;
+    if (section.engine != "sim" && row.samples.size() < kLeastForInterval) contest.confirmed = false;
+    if (&row == &leader || !(ties(leader, row, measure.figure) || may_overtake(leader, row, measure))) continue;
+    leader.standing = Standing::tied;
+    if (may_win(row, measure)) row.standing = Standing::tied;
   }
 }
 
@@ -69,6 +80,7 @@ std::string winners(const Contest& contest, std::size_t most_named) {
   if (names.empty()) return "none";
 
   std::string text = names.front();
+  if (names.size() == 1 && contest.rows.front().standing == Standing::tied) text += ", or a row that still drifts";
   if (names.size() > 1) {
     const std::size_t named = std::min(names.size(), most_named) - 1;
     const std::string last = named + 1 == names.size() ? names.back() : fmt::format("{} more", names.size() - named);
@@ -77,7 +89,7 @@ std::string winners(const Contest& contest, std::size_t most_named) {
   const auto handing_over = std::ranges::find_if(
       contest.rows, [&](const Row& row) { return may_win(row, contest.measure) && !row.reenters; });
   if (all_reenter && handing_over != contest.rows.end()) text += "; next without †, " + handing_over->point.algorithm;
-  return contest.settled ? text : text + " (unconfirmed)";
+  return contest.confirmed ? text : text + " (unconfirmed)";
 }
 
 }  // namespace dmebench::report

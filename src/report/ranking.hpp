@@ -7,7 +7,7 @@
 
 namespace dmebench::report {
 
-/// Chooses the contest's measure, sorts its rows and marks the winners. Flawed, failed and saturated rows never win.
+/// Chooses the contest's measure, sorts its rows and marks the winners. Flawed, failed and drifting rows never win.
 void rank(const Section& section, Contest& contest);
 
 /// The name, with "(flawed)" if it is.

@@ -21,6 +21,10 @@ enum Trait : std::uint8_t {
   /// A row takes its worst repetition, since a median would hide the one that matters.
   kTakesWorst = 2,
   kOnlyUnderFault = 4,
+  /// A count that has an interval, as times and rates do.
+  kEstimated = 8,
+  /// Tables show 0 as "unaffected".
+  kHarm = 16,
 };
 
 struct Column {
@@ -36,7 +40,9 @@ struct Column {
   unsigned traits = 0;
 
   [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
-  [[nodiscard]] bool has_interval() const { return quantity == Quantity::time || quantity == Quantity::rate; }
+  [[nodiscard]] bool has_interval() const {
+    return quantity == Quantity::time || quantity == Quantity::rate || has(kEstimated);
+  }
 };
 
 using ColumnNames = std::vector<std::string_view>;

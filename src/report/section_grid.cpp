@@ -41,21 +41,28 @@ Scale scale_of(const std::vector<const Row*>& rows, const Column& column, bool i
 std::string spread_of(const Estimate& estimate) {
   if (!estimate.interval || estimate.value <= 0) return "";
   const double arm = std::max(estimate.value - estimate.interval->low, estimate.interval->high - estimate.value);
+  if (arm == 0) return "";
   return fmt::format("±{:.0f}%", std::abs(std::ceil((100 * arm / estimate.value) - 1e-6)));
 }
 
 Cell figure_cell(const Row& row, const Column& column, const Scale& scale, bool ranks) {
   const Estimate* estimate = row.find(column.name);
-  const double divisor = scale.divisor > 0 ? scale.divisor : row.message_time().value_or(0);
+  const double divisor = scale.divisor > 0 ? scale.divisor : row.message_time.value_or(0);
   if (estimate == nullptr || divisor == 0) return {"-"};
   if (row.lost_in_clock_error(column.name)) return {'<' + rounded(*row.value("clock_error_us") / divisor)};
   if (column.quantity == Quantity::share) return {fmt::format("{:.2f}", estimate->value)};
-  return {column.quantity == Quantity::time ? rounded(estimate->value / divisor) : abbreviated(estimate->value),
-          column.has_interval() || ranks ? spread_of(*estimate) : ""};
+  if (column.has(kHarm) && estimate->value == 0) return {"unaffected"};
+  const std::string figure =
+      column.quantity == Quantity::time ? rounded(estimate->value / divisor) : abbreviated(estimate->value);
+  if (estimate->trend != 0) return {(estimate->trend > 0 ? '>' : '<') + figure};
+  return {figure, column.has_interval() || ranks ? spread_of(*estimate) : ""};
 }
 
 Cell name_cell(const Row& row, bool with_standing) {
-  const std::string name = marked_name(row) + (row.reenters ? " †" : "") + (row.saturated() ? " ‡" : "");
+  const std::string name = marked_name(row) + (row.reenters ? " †" : "") +
+                           (row.saturated()   ? " ‡"
+                            : row.unsettled() ? " ~"
+                                              : "");
   if (!with_standing) return {name};
   constexpr std::array kMarks{"  ", "= ", "* "};
   return {.text = kMarks.at(static_cast<std::size_t>(row.standing)) + name, .strong = row.standing != Standing::behind};
@@ -126,7 +133,8 @@ Grid section_grid(const Section& section, bool in_message_times) {
 Cell figure_with_unit(const Row& row, const Column& column) {
   const Scale scale = scale_of({&row}, column, false);
   Cell cell = figure_cell(row, column, scale, true);
-  if (row.find(column.name) != nullptr) cell.text += ' ' + scale.unit;
+  if (row.value(column.name) > 0 || (row.find(column.name) != nullptr && !column.has(kHarm)))
+    cell.text += ' ' + scale.unit;
   return cell;
 }
 

@@ -15,6 +15,8 @@ struct Estimate {
   double value = 0;
   /// At least 95%. Absent if there are too few samples for that.
   std::optional<Interval> interval;
+  /// 1 or -1 if the figure was still rising or falling, so that the value is only a bound.
+  int trend = 0;
 };
 
 inline constexpr std::size_t kLeastForInterval = 6;

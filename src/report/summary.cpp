@@ -87,14 +87,25 @@ std::vector<const Measurement*> distinct_repetitions(const std::vector<Sourced>&
       return other.second->status == measured.status && other.second->seconds == measured.seconds &&
              other.second->figures == measured.figures;
     });
-    if (copy) continue;
+    const bool run_again =
+        measured.status == Status::skipped && std::ranges::any_of(records, [&](const Sourced& other) {
+          return other.record->repetition == each.record->repetition &&
+                 other.record->measurement.status != Status::skipped;
+        });
+    if (copy || run_again) continue;
     seen.emplace(each.record->repetition, &measured);
     distinct.push_back(&measured);
   }
   return distinct;
 }
 
-void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitions) {
+Estimate estimate_of(const Pooled& pooled) {
+  Estimate estimate{.value = pooled.value, .trend = pooled.trend};
+  if (pooled.margin) estimate.interval = {std::max(pooled.value - *pooled.margin, 0.0), pooled.value + *pooled.margin};
+  return estimate;
+}
+
+void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitions, double precision) {
   std::map<std::string_view, std::vector<double>> samples;
   for (const Measurement* sample : row.samples) {
     for (const auto& [name, figure] : sample->figures) samples[name].push_back(figure);
@@ -102,7 +113,12 @@ void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitio
   for (auto& [name, values] : samples) {
     // A type of message that a repetition does not list was not sent in it.
     if (name.find('.') != std::string_view::npos) values.resize(row.samples.size());
-    row.figures.emplace_hint(row.figures.end(), name, median_of(std::move(values)));
+    const std::optional<Pooled> pooled = pool(row.samples, std::string(name), precision);
+    Estimate estimate = pooled ? estimate_of(*pooled) : median_of(std::move(values));
+    // Only a figure that decides the run's length has had the chance to stop drifting.
+    const auto means = row.samples.front()->batch_means.find(std::string(name));
+    if (means == row.samples.front()->batch_means.end() || !means->second.watched) estimate.trend = 0;
+    row.figures.emplace_hint(row.figures.end(), name, estimate);
   }
   std::vector<std::string> worst{"clock_error_us"};
   for (const Column& column : row.schema->columns) {
@@ -130,7 +146,11 @@ Row make_row(const Schema& schema, const std::vector<Sourced>& records) {
     else if (repetition->status == worst.status) ++row.failures;
   }
   if (row.samples.empty()) row.samples = repetitions;
-  estimate_figures(row, repetitions);
+  const Settings& settings = records.front().set->settings;
+  const double precision = settings.contains("precision") ? parse_percentage(settings.at("precision"), "precision") : 0;
+  estimate_figures(row, repetitions, precision);
+  if (precision > 0) row.convergence = convergence_of(row.samples, precision);
+  if (row.convergence && row.saturated()) row.convergence->drifts = true;
   return row;
 }
 
@@ -139,6 +159,18 @@ std::tuple<int, double, std::string> load_order(const std::string& load) {
   if (load == "low") return {0, 0, load};
   if (load == "high") return {2, 0, load};
   return {1, to_number(load.substr(0, load.find('/'))).value_or(0), load};
+}
+
+/// A row's own would differ by chance, and so reorder the rows when times are divided by it.
+void share_message_time(Contest& contest) {
+  std::vector<double> times;
+  for (const Row& row : contest.rows) {
+    const double time = row.value("message_us").value_or(0) + row.value("added_delay_us").value_or(0);
+    if (time > 0) times.push_back(time);
+  }
+  if (times.empty()) return;
+  const double median = median_of(times).value;
+  for (Row& row : contest.rows) row.message_time = median;
 }
 
 Section make_section(const Schema& schema, const std::vector<Sourced>& records) {
@@ -157,6 +189,7 @@ Section make_section(const Schema& schema, const std::vector<Sourced>& records) 
     place.first->second.rows.push_back(make_row(schema, point));
   }
   for (auto& [order, contest] : contests) {
+    share_message_time(contest);
     rank(section, contest);
     section.contests.push_back(std::move(contest));
   }
@@ -192,15 +225,10 @@ std::string Row::text(const std::string& name) const {
 
 bool Row::lost_in_clock_error(std::string_view figure) const {
   const Column* column = schema->find(figure);
-  return column != nullptr && column->has(kSpansClocks) && value(figure) && value(figure) < value("clock_error_us");
+  return column != nullptr && column->has(kSpansClocks) && value(figure) > 0 && value(figure) < value("clock_error_us");
 }
 
-std::optional<double> Row::message_time() const {
-  const double time = value("message_us").value_or(0) + value("added_delay_us").value_or(0);
-  return time > 0 ? std::optional(time) : std::nullopt;
-}
-
-bool Row::ran_late() const { return value("lateness_us") > kMostLateShare * message_time().value_or(0); }
+bool Row::ran_late() const { return value("lateness_us") > kMostLateShare * message_time.value_or(0); }
 
 std::string Section::setting(const std::string& name) const { return settings.contains(name) ? settings.at(name) : ""; }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "report/statistics.hpp"
-#include "results/record.hpp"
+#include "results/steady_state.hpp"
 
 namespace dmebench::report {
 
@@ -32,6 +32,10 @@ struct Row {
   std::vector<const Measurement*> samples;
   std::map<std::string, Estimate, std::less<>> figures;
   Standing standing = Standing::behind;
+  /// Absent in results that had no --precision.
+  std::optional<Convergence> convergence;
+  /// The time of one message, added delay included. It is the same for all rows of a contest.
+  std::optional<double> message_time;
   /// Much of the throughput comes from one site entering again while others want the lock.
   bool reenters = false;
 
@@ -44,10 +48,10 @@ struct Row {
 
   /// Whether the figure spans two clocks, and is smaller than the error between them.
   [[nodiscard]] bool lost_in_clock_error(std::string_view figure) const;
-  /// The time of one message, added delay included.
-  [[nodiscard]] std::optional<double> message_time() const;
   /// Whether messages were delivered so long after their added delay that the times tell of the machine.
   [[nodiscard]] bool ran_late() const;
+  [[nodiscard]] bool unsettled() const { return convergence && !convergence->settled(); }
+  [[nodiscard]] bool drifts() const { return convergence && convergence->drifts; }
   [[nodiscard]] bool flawed() const { return !text("flaw").empty(); }
   [[nodiscard]] bool saturated() const { return value("saturated") >= 0.5; }
 };
@@ -64,8 +68,8 @@ struct Contest {
   std::string workload;
   Measure measure;
   std::vector<Row> rows;
-  /// False if the order might be noise: real timings with too few repetitions for intervals.
-  bool settled = true;
+  /// False if the order might be noise: real timings with too few repetitions to show how the machine varies.
+  bool confirmed = true;
 };
 
 /// Results that may be compared: one family, engine, set of options, build and kind of machine.

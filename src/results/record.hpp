@@ -30,6 +30,19 @@ struct PointKey {
   friend auto operator<=>(const PointKey&, const PointKey&) = default;
 };
 
+/// What the batches of one run say of a figure that is a ratio of two sums.
+struct BatchMeans {
+  /// The ratio's denominator, by which runs are pooled.
+  double weight = 0;
+  /// With fewer than two, the standard error means nothing.
+  std::uint32_t batches = 0;
+  double standard_error = 0;
+  /// How far the figure had yet to move, as far as the run shows. It is 0 if the run was steady.
+  double drift = 0;
+  /// The run's length is chosen for this figure.
+  bool watched = false;
+};
+
 /// The outcome of one repetition of one point.
 struct Measurement {
   Status status = Status::ok;
@@ -41,6 +54,8 @@ struct Measurement {
   /// By column name. A figure that does not apply is absent.
   std::map<std::string, double> figures;
   std::map<std::string, std::string> texts;
+  /// By column name. Empty for a run that has no steady state, such as one with a fault.
+  std::map<std::string, BatchMeans> batch_means;
 };
 
 struct Provenance;

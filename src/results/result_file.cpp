@@ -83,6 +83,8 @@ struct ResultWriter::State {
   os::WriteLock lock;
   ResultEncoder encoder;
   std::optional<os::GrowingFile> file;
+  std::string unwritten;
+  std::chrono::steady_clock::time_point next_write;
 };
 
 ResultWriter::ResultWriter(const std::filesystem::path& path, IfExists if_exists, ResultSet& results) {
@@ -98,6 +100,17 @@ ResultWriter::ResultWriter(const std::filesystem::path& path, IfExists if_exists
 
 ResultWriter::~ResultWriter() = default;
 
-void ResultWriter::append(const Record& record) { state_->file->append(state_->encoder.add(record)); }
+void ResultWriter::append(const Record& record) {
+  state_->unwritten += state_->encoder.add(record);
+  if (std::chrono::steady_clock::now() >= state_->next_write) flush();
+}
+
+void ResultWriter::flush() {
+  constexpr int kWorkOverWriting = 20;
+  if (state_->unwritten.empty()) return;
+  const auto began = std::chrono::steady_clock::now();
+  state_->file->append(std::exchange(state_->unwritten, {}));
+  state_->next_write = began + (kWorkOverWriting * (std::chrono::steady_clock::now() - began));
+}
 
 }  // namespace dmebench::inline results

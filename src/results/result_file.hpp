@@ -35,7 +35,9 @@ class ResultWriter : Pinned {
   ~ResultWriter();
 
   /// A std::system_error if the disk refuses. The file then still holds every earlier record.
+  /// Records that come faster than the disk can sync are written together, with a later one or by flush().
   void append(const Record& record);
+  void flush();
 
  private:
   struct State;

@@ -14,6 +14,7 @@
 namespace dmebench::inline results {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, date, version, commit, compiler, mpi_library, processor, hosts, cores)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchMeans, weight, batches, standard_error, drift, watched)
 
 namespace {
 
@@ -82,6 +83,7 @@ Record parse_record(const Json& entry) {
     if (value.is_number() && std::ranges::count(kNotFigures, key) == 0) figures.emplace_hint(figures.end(), key, value);
   }
   if (entry.contains("texts")) entry["texts"].get_to(record.measurement.texts);
+  if (entry.contains("batch_means")) entry["batch_means"].get_to(record.measurement.batch_means);
   return record;
 }
 
@@ -236,6 +238,7 @@ std::string ResultEncoder::entry(const Record& record, std::size_t launch) {
   json["seconds"] = measured.seconds;
   json["launch"] = launch;
   if (!measured.texts.empty()) json["texts"] = measured.texts;
+  if (!measured.batch_means.empty()) json["batch_means"] = measured.batch_means;
   return separator + dump(json);
 }
 

@@ -85,6 +85,32 @@ struct NoLock {
   static void release(Site& /*site*/) {}
 };
 
+/// The coordinator serves the lowest site first, so the highest starves.
+struct Favouring {
+  struct Request {};
+  struct Grant {};
+  struct Release {};
+  using Site = Protocol<Request, Grant, Release>;
+
+  SiteSet waiting;
+  bool held = false;
+
+  static void request(Site& site) { site.send(0, Request{}); }
+  void on(Site& site, SiteId from, Request /*request*/) {
+    waiting.insert(from);
+    if (!held) on(site, from, Release{});
+  }
+  static void on(Site& site, SiteId /*from*/, Grant /*grant*/) { site.enter(); }
+  static void release(Site& site) { site.send(0, Release{}); }
+  void on(Site& site, SiteId /*from*/, Release /*release*/) {
+    held = !waiting.empty();
+    if (!held) return;
+    const SiteId lowest = waiting.members().front();
+    waiting.erase(lowest);
+    site.send(lowest, Grant{});
+  }
+};
+
 struct SilentDisplacement : MaekawaRules {
   static constexpr bool kFailsDisplaced = false;
 };
@@ -107,6 +133,7 @@ const std::array kRegistered{
     plant<Ring<1>>({.name = "undeclared-ring", .kind = MutexClass::token}),
     plant<Ring<2>>({.name = "two-tokens", .kind = MutexClass::token, .restless = true}),
     plant<Maekawa<SilentDisplacement>>({.name = "maekawa-no-failed", .needs_fifo = true, .needs_quorums = true}),
+    plant<Favouring>({.name = "favouring", .kind = MutexClass::centralized}),
     plant<NoLock>({.name = "no-lock", .kind = MutexClass::one_sided}),
     plant<Raymond<false>>({.name = "raymond-asks-once", .needs_tree = true}),
     plant<SuzukiKasami<false>>({.name = "suzuki-kasami-stale"}),

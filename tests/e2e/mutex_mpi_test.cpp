@@ -94,7 +94,7 @@ TEST(MutexOnRanks, TheProfilingInterfaceSeesTheSendsThatAreReported) {
     const Probed run = probe(4, "-n 4 --entries 50 --repetitions 1 -a " + point);
     const CsvRow& row = run.rows.at(0);
     EXPECT_GE(run.totals.at("sends"), 50);
-    EXPECT_EQ(run.totals.at("sends"), std::round(number(row, "messages_per_cs") * number(row, "entries"))) << point;
+    EXPECT_EQ(run.totals.at("sends"), number(row, "messages")) << point;
     EXPECT_EQ(run.totals.at("unreceived"), 0);
   }
 }
@@ -109,7 +109,8 @@ TEST(MutexOnRanks, MessagesAllocateNothing) {
 
 TEST(MutexOnRanks, BrokenAlgorithmsAreReportedAndTheSweepGoesOn) {
   const Finished run = run_broken(
-      "mutex -a no-tie-break,two-tokens,dropped-reply,throws,bad-site,lamport -n 4 --load high --latency 1ms");
+      "mutex -a no-tie-break,two-tokens,dropped-reply,throws,bad-site,lamport -n 4 --load high --latency 1ms --entries "
+      "40");
   EXPECT_EQ(run.status, 1);
   for (const char* finding :
        {"no-tie-break[^\n]*unsafe", "two-tokens[^\n]*unsafe", "dropped-reply[^\n]*stalled", "site 3 waits for Reply",

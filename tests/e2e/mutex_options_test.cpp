@@ -69,8 +69,8 @@ TEST(MutexOptions, GoogleBenchmarksFilterAndTimeWork) {
         .rows();
   };
   ASSERT_EQ(rows("0.01").size(), 1);
-  EXPECT_NEAR(number(rows("0.01").at(0), "entries"), 500, 15);  // 20 us each
-  EXPECT_NEAR(number(rows("0.1s").at(0), "entries"), 5000, 15);
+  EXPECT_NEAR(number(rows("0.01").at(0), "entries"), 562, 20);  // 20 us each, and an eighth more to warm up
+  EXPECT_NEAR(number(rows("0.1s").at(0), "entries"), 5625, 20);
 }
 
 TEST(MutexOptions, PlacesGiveSitesTheirDelays) {
@@ -90,12 +90,6 @@ TEST(MutexOptions, MaekawaIsNotTimedInItsOneBestOrder) {
       run_dmebench("mutex --engine sim -a maekawa -n 13,31,57 --load high --repetitions 5 --format csv").rows();
   ASSERT_EQ(rows.size(), 3);
   for (const CsvRow& row : rows) EXPECT_THAT(number(row, "sync_hops"), testing::DoubleNear(1.7, 0.3));
-}
-
-TEST(MutexOptions, ATableSaysWhenItRestsOnFewRandomRequests) {
-  const std::string sweep = "mutex --engine sim -a singhal -n 4";
-  EXPECT_THAT(run_dmebench(sweep + " --entries 10").out, HasSubstr("Few entries: 1 row"));
-  EXPECT_THAT(run_dmebench(sweep).out, testing::Not(HasSubstr("Few entries")));
 }
 
 TEST(MutexOptions, AProgressBarShowsOnlyOnATerminal) {

@@ -119,7 +119,7 @@ TEST(Faults, ALoneRequesterGoesOnAndWholeRequestsAreCounted) {
 TEST(Faults, ArrivalsThatQueueBehindAPauseAreAllServed) {
   const Simulated run = run_with("centralized", 4, "pause-holder:20ms", LoadKind::poisson);
   EXPECT_GT(run["entries"], 400);
-  EXPECT_GT(run["sojourn_us"], 5000);
+  EXPECT_GT(run["sojourn_us"], 10 * run["response_us"]);
 }
 
 TEST(Faults, AFalseSuspicionWithNoFaultGivesNoFigures) {

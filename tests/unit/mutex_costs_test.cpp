@@ -69,7 +69,7 @@ TEST(Costs, ALoneSiteSendsNothing) {
 
 TEST(Metrics, LowLoadRespondsInTwoDelaysAndAHold) {
   const Simulated run = simulate_plan(plan_for("ricart-agrawala", 5, LoadKind::low, 40));
-  EXPECT_EQ(run["entries"], 40);
+  EXPECT_EQ(run.measurement.iterations, 40);
   for (const char* figure : {"response_us", "response_p50_us", "response_p99_us", "sojourn_us"})
     EXPECT_EQ(run[figure], 30);
   EXPECT_EQ(run["max_wait_us"], 20);
@@ -105,7 +105,7 @@ TEST(Metrics, SojournGrowsAndIsFlaggedOnlyInOverload) {
     return simulate_plan(plan);
   };
   const Simulated light = at_rate(2000);
-  EXPECT_EQ(light["entries"], 2000);
+  EXPECT_EQ(light["entries"], 2250) << "with the warm-up";
   EXPECT_EQ(light["saturated"], 0);
   EXPECT_NEAR(light["throughput_per_s"], 2000, 20);
   EXPECT_NEAR(light["sojourn_us"], 31, 1);
@@ -116,7 +116,7 @@ TEST(Metrics, SojournGrowsAndIsFlaggedOnlyInOverload) {
 
 TEST(Metrics, ASlightOverloadIsSaturated) {
   for (const auto& [rate, saturated] : {std::pair(47'000.0, 0), {52'500.0, 1}}) {  // it can serve 50,000 a second
-    MutexPlan plan = plan_for("ricart-agrawala", 4, LoadKind::poisson, 5000);
+    MutexPlan plan = plan_for("ricart-agrawala", 4, LoadKind::poisson, 30000);
     plan.load.rate = rate;
     EXPECT_EQ(simulate_plan(plan)["saturated"], saturated) << rate;
   }

@@ -35,6 +35,7 @@ TEST_F(ResultFile, IsWholeAfterEveryRecordAndKeepsEveryField) {
   for (int repetition = 0; repetition < 5; ++repetition) {
     EXPECT_EQ(read_result_file(path).records.size(), repetition);
     writer.append({mutex_point("raymond"), repetition, measured});
+    writer.flush();
   }
   const ResultSet read = read_result_file(path);
   EXPECT_EQ(read.provenance, planned.provenance);

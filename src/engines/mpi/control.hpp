@@ -12,6 +12,7 @@ namespace dmebench::mpi {
 struct Prepare {
   std::uint64_t point = 0;
   int repetition = 0;
+  std::uint64_t length = 0;
   ClockModel clock;
 };
 

@@ -30,16 +30,16 @@ class MpiEngine final : public Engine {
     let_mpi_yield(topology_.crowded(topology_.self(), topology_.size()));
   }
 
-  std::optional<Outcome> run(std::size_t point, int repetition) override {
+  std::optional<Outcome> run(std::size_t point, Trial trial) override {
     const SiteId sites = points_[point].key.sites;
     if (points_[point].one_sided && !window_->trouble().empty()) {
       return Outcome{{.status = Status::skipped, .detail = window_->trouble()}, nullptr};
     }
     clocks_.refresh(sites);
     for (SiteId site = 1; site < sites; ++site) {
-      mailbox_.send_value(site, Tag::prepare, Prepare{point, repetition, clocks_.model_of(site)});
+      mailbox_.send_value(site, Tag::prepare, Prepare{point, trial.repetition, trial.length, clocks_.model_of(site)});
     }
-    std::unique_ptr<Experiment> experiment = join(point, repetition);
+    std::unique_ptr<Experiment> experiment = join(point, trial);
     TerminationDetector detector(*experiment, mailbox_);
     EventLoop loop(*experiment, 0, {}, mailbox_, waiter_, &detector, window_in_use_);
     for (SiteId ready = 1; ready < sites; ++ready) waiter_.await_letter();
@@ -81,13 +81,14 @@ class MpiEngine final : public Engine {
   }
 
  private:
-  std::unique_ptr<Experiment> join(std::size_t point, int repetition) {
+  std::unique_ptr<Experiment> join(std::size_t point, Trial trial) {
     const SiteId sites = points_[point].key.sites;
     crash_note_.emplace(points_[point].key.name());
     waiter_.join(sites, points_[point].one_sided);
     window_in_use_ = points_[point].one_sided ? &*window_ : nullptr;
     if (window_in_use_ != nullptr) window_in_use_->begin_run(sites);
-    return points_[point].make({repetition, std::span(topology_.hosts()).first(sites)});
+    trial.host_of_site = std::span(topology_.hosts()).first(sites);
+    return points_[point].make(trial);
   }
 
   void leave() {
@@ -97,7 +98,7 @@ class MpiEngine final : public Engine {
   }
 
   void take_part(const Prepare& order) {
-    const std::unique_ptr<Experiment> experiment = join(order.point, order.repetition);
+    const std::unique_ptr<Experiment> experiment = join(order.point, {order.repetition, order.length});
     EventLoop loop(*experiment, topology_.self(), order.clock, mailbox_, waiter_, nullptr, window_in_use_);
     mailbox_.send(0, Tag::ready, {});
     mailbox_.flush();

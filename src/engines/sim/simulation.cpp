@@ -43,6 +43,7 @@ class Simulation {
   }
 
   [[nodiscard]] const std::string& failure() const { return failure_; }
+  [[nodiscard]] std::uint64_t events() const { return events_; }
 
  private:
   struct Signal {
@@ -87,8 +88,8 @@ class Simulation {
 
   Ending run_events() {
     Duration next_look = watchdog_.period();
-    for (std::uint32_t events = 0;; ++events) {
-      if (events % 1024 == 0 && os::interrupted()) return Ending::interrupted;
+    for (;; ++events_) {
+      if (events_ % 1024 == 0 && os::interrupted()) return Ending::interrupted;
       if (finished_ && in_flight_ == 0) return Ending::finished;
       if (pass_signal()) continue;
 
@@ -159,6 +160,7 @@ class Simulation {
   std::deque<Signal> signals_;
   std::optional<Signal> quiet_signal_;
   bool finished_ = false;
+  std::uint64_t events_ = 0;
   std::string failure_;
 };
 
@@ -167,15 +169,19 @@ class Simulation {
 std::optional<Outcome> simulate(std::unique_ptr<Experiment> experiment) {
   Ending ending{};
   std::string failure;
+  std::uint64_t events = 0;
   {
     Simulation simulation(*experiment);
     ending = simulation.run();
     failure = simulation.failure();
+    events = simulation.events();
   }
-  return conclude(std::move(experiment), ending, failure);
+  std::optional<Outcome> outcome = conclude(std::move(experiment), ending, failure);
+  if (outcome) outcome->events = events;
+  return outcome;
 }
 
-SimEngine::SimEngine(std::span<const Point> points) : points_(points) {
+SimEngine::SimEngine(std::span<const Point> points) : points_(points), room_(os::allowed_cpus().size()) {
   constexpr double kGibibyte = 1 << 30;
   const double available = os::available_memory();
   for (const Point& point : points) {
@@ -184,12 +190,13 @@ SimEngine::SimEngine(std::span<const Point> points) : points_(points) {
       throw InputError("{} would need about {:.1f} GiB of memory, and {:.1f} GiB is available", point.key.name(),
                        needed / kGibibyte, available / kGibibyte);
     }
+    room_ = static_cast<std::size_t>(std::clamp(available / 2 / needed, 1.0, static_cast<double>(room_)));
   }
 }
 
-std::optional<Outcome> SimEngine::run(std::size_t point, int repetition) {
+std::optional<Outcome> SimEngine::run(std::size_t point, Trial trial) {
   const os::CrashNote note(points_[point].key.name());
-  std::optional<Outcome> outcome = simulate(points_[point].make({.repetition = repetition}));
+  std::optional<Outcome> outcome = simulate(points_[point].make(trial));
   if (outcome) outcome->measurement.figures["message_us"] = microseconds(outcome->experiment->network().mean_delay());
   return outcome;
 }

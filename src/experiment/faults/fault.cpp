@@ -43,6 +43,8 @@ std::string Fault::name() const {
 void FaultLog::merge(const FaultLog& other) {
   strikes.insert(strikes.end(), other.strikes.begin(), other.strikes.end());
   other.suspected.for_each([&](SiteId site) { suspected.insert(site); });
+  pauses.insert(pauses.end(), other.pauses.begin(), other.pauses.end());
+  first_detection = std::min(first_detection, other.first_detection);
   heartbeats += other.heartbeats;
 }
 

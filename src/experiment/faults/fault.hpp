@@ -39,10 +39,20 @@ struct FaultPlan {
   [[nodiscard]] Duration heartbeat_period() const { return std::max(suspect_after / kPeriodsToSuspect, Duration(1)); }
 };
 
+struct Span {
+  Duration from{};
+  Duration to{};
+
+  [[nodiscard]] Duration length() const { return to - from; }
+};
+
 /// What the filters of one process saw.
 struct FaultLog {
   /// When each fault struck, for those that did.
   std::vector<Duration> strikes;
+  std::vector<Span> pauses;
+  /// When a site first suspected another, or missed a message.
+  Duration first_detection = Duration::max();
   /// The sites that any other suspected at any time.
   SiteSet suspected;
   std::uint64_t heartbeats = 0;

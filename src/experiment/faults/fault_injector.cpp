@@ -42,6 +42,7 @@ class FaultInjector final : public SiteFilter {
     } else if (const std::optional<Fault> pause = strike(FaultKind::pause_holder)) {
       tell(Notice::pause);
       paused_until_ = now() + pause->pause;
+      site_.log->pauses.push_back({paused_until_ - pause->pause, paused_until_});
       mute(true);
       schedule();
     }

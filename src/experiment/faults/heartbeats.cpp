@@ -36,7 +36,7 @@ class Heartbeats final : public SiteFilter {
     }
     Reader reader(message);
     const auto sent = decode<std::uint64_t>(reader);
-    if (std::exchange(peer.received, sent) != sent) inner().on_notice(Notice::message_missed, from);
+    if (std::exchange(peer.received, sent) != sent) detect(Notice::message_missed, from);
   }
 
   [[nodiscard]] std::string_view name_of(Bytes message) const override {
@@ -51,6 +51,11 @@ class Heartbeats final : public SiteFilter {
     int silent_periods = 0;
     bool suspected = false;
   };
+
+  void detect(Notice notice, SiteId peer) {
+    site_.log->first_detection = std::min(site_.log->first_detection, now());
+    inner().on_notice(notice, peer);
+  }
 
   void send_framed(SiteId to, Bytes contents, Frame frame, Traffic traffic) {
     framed_.assign(contents);
@@ -68,7 +73,7 @@ class Heartbeats final : public SiteFilter {
       if (peer.suspected || ++peer.silent_periods <= FaultPlan::kPeriodsToSuspect) continue;
       peer.suspected = true;
       site_.log->suspected.insert(site);
-      inner().on_notice(Notice::suspect, site);
+      detect(Notice::suspect, site);
     }
   }
 

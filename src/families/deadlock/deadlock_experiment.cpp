@@ -29,9 +29,11 @@ double DeadlockExperiment::memory_estimate() const {
   const double processes = workload.processes;
   const bool one_cycle = workload.kind == WorkloadKind::ring || workload.kind == WorkloadKind::philosophers;
   const double visits = one_cycle && plan_.method->floods ? processes * processes : 0;
+  const Duration step = std::max<Duration>(plan_.hold + plan_.network.mean_delay(), 1us);
+  const double locks = workload.endless ? processes * static_cast<double>(plan_.horizon / step) / 2 : workload.locks;
   // A lock makes about four entries, which are held twice while the logs are merged.
-  return (3000.0 * sites()) + (900 * processes) + (50.0 * workload.resources) +
-         (8.0 * sizeof(LogEntry) * workload.locks) + (150 * visits);
+  return (3000.0 * sites()) + (900 * processes) + (50.0 * workload.resources) + (8.0 * sizeof(LogEntry) * locks) +
+         (150 * visits);
 }
 
 std::unique_ptr<SiteProgram> DeadlockExperiment::make_site(SiteId site, Host& host) {
@@ -59,7 +61,7 @@ Measurement DeadlockExperiment::conclude(Ending ending) {
             .detail = "stopped, as its work on this case passed the budget; --effort raises that"};
   }
   log_ = merge_logs(findings_);
-  return score(plan_, findings_, log_, ending);
+  return score(plan_, findings_, log_, ending, patience());
 }
 
 }  // namespace dmebench::deadlock

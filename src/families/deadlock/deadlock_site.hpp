@@ -103,6 +103,9 @@ class DeadlockSite final : private DeadlockLink {
   /// From now on the method does nothing here, and its messages to this site are lost. The locks go on.
   void crash_method();
 
+  /// Each process ends with its present attempt.
+  void wind_down() { winding_down_ = true; }
+
   /// False once ring() would ignore the timer.
   [[nodiscard]] bool awaits(const Timer& timer) const;
   /// The processes that have more to do.
@@ -188,6 +191,7 @@ class DeadlockSite final : private DeadlockLink {
   LockTable table_;
   std::unique_ptr<DeadlockMethod> method_;
 
+  bool winding_down_ = false;
   Writer draft_;
   lock_protocol::Messages::Receiver inbox_;
   Loopback loopback_;

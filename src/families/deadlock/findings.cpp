@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "families/deadlock/deadlock_site.hpp"
 #include "families/deadlock/diagnosis.hpp"
-#include "families/deadlock/oracle.hpp"
+#include "families/deadlock/steady_window.hpp"
 
 namespace dmebench::deadlock {
 namespace {
@@ -24,15 +24,18 @@ struct Tally {
   std::vector<ProcessId> victims;
   std::uint32_t most_restarts = 0;
   Duration last_end{};
+  std::optional<Duration> last_abort;
 
   [[nodiscard]] double count(AbortKind kind) const { return by_kind.at(static_cast<std::size_t>(kind)); }
 };
 
-Tally replay(const Workload& workload, const std::vector<LogEntry>& log, Oracle& oracle) {
+Tally replay(const Workload& workload, const std::vector<LogEntry>& log, Oracle& oracle, SteadyWindow& window) {
   Tally tally;
   std::vector<std::uint32_t> restarts(workload.processes);
   for (const LogEntry& entry : log) {
-    if (const std::optional<Ruling> ruling = oracle.read(entry)) {
+    const std::optional<Ruling> ruling = oracle.read(entry);
+    window.read(entry, ruling);
+    if (ruling) {
       ++tally.by_kind.at(static_cast<std::size_t>(ruling->kind));
       tally.detection_us += microseconds(ruling->delay);
     }
@@ -41,6 +44,7 @@ Tally replay(const Workload& workload, const std::vector<LogEntry>& log, Oracle&
       restarts[entry.process] = 0;
     } else if (entry.kind == LogEntry::Kind::aborted) {
       tally.victims.push_back(entry.process);
+      tally.last_abort = std::max(tally.last_abort.value_or(entry.time), entry.time);
       tally.most_restarts = std::max(tally.most_restarts, ++restarts[entry.process]);
     } else {
       continue;
@@ -118,11 +122,16 @@ std::vector<LogEntry> merge_logs(std::vector<SiteFindings>& sites) {
 }
 
 Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sites, const std::vector<LogEntry>& log,
-                  Ending ending) {
+                  Ending ending, Duration patience) {
   const Workload& workload = plan.workload();
   Oracle oracle(workload);
-  const Tally tally = replay(workload, log, oracle);
-  const std::vector<std::vector<ProcessId>> missed = oracle.deadlocks();
+  SteadyWindow window(plan, log);
+  const Tally tally = replay(workload, log, oracle, window);
+  // A deadlock that stands while aborts go on has only not had its turn.
+  const bool thrashing = ending == Ending::stalled && plan.restarts && tally.last_abort &&
+                         sites.front().stopped_at - *tally.last_abort < patience / 2;
+  const std::vector<std::vector<ProcessId>> missed =
+      thrashing ? std::vector<std::vector<ProcessId>>() : oracle.deadlocks();
   const double resolved = tally.count(AbortKind::deadlocked);
 
   Measurement result{.iterations = tally.commits, .seconds = seconds(tally.last_end)};
@@ -138,8 +147,11 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
   if (plan.restarts) figures["most_restarts"] = tally.most_restarts;
   if (resolved > 0) figures["detection_us"] = tally.detection_us / resolved;
   // A run that got stuck has no rate: that of its early commits would look like a good one.
-  if (result.seconds > 0 && ending == Ending::finished) figures["throughput_per_s"] = static_cast<double>(tally.commits) / result.seconds;
+  if (result.seconds > 0 && ending == Ending::finished)
+    figures["throughput_per_s"] = static_cast<double>(tally.commits) / result.seconds;
   add_message_figures(plan, sites, figures);
+  if (ending == Ending::finished) window.add_figures(sites, result);
+  if (workload.kind == WorkloadKind::transactions) figures["resources"] = workload.resources;
   if (figures["phantom"] > 0 && !plan.method->gives_phantoms) {
     result.texts["flaw"] = "it aborted a process that was never deadlocked, and does not register `gives_phantoms`";
   }
@@ -158,7 +170,8 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
     result.detail = "its messages go on when nothing else does";
   } else if (ending != Ending::finished) {
     result.status = Status::stalled;
-    result.detail = who_is_stuck(sites);
+    result.detail = thrashing ? "thrashing: attempts go on aborting, and none commits"
+                              : (ending == Ending::starved ? "starvation: " : "") + who_is_stuck(sites);
   }
   return result;
 }

@@ -97,6 +97,7 @@ class MeasuredSite final : public SiteProgram, private Outbox {
   }
 
   void stop() override {
+    findings_.stopped_at = host_->now();
     constexpr std::size_t kNamed = 3;
     const Workload& workload = plan_->workload();
     for (const Transaction* own : site_.blocked()) {
@@ -125,6 +126,7 @@ class MeasuredSite final : public SiteProgram, private Outbox {
     if (findings_.over_budget) return;
     ++clock_;
     now_ = host_->now();
+    if (now_ >= plan_->horizon) site_.wind_down();
     crash_when_due();
     try {
       event();
@@ -152,7 +154,11 @@ class MeasuredSite final : public SiteProgram, private Outbox {
   void send(SiteId to, MessageType type, Bytes payload) override {
     ++findings_.sent[type];
     if (tracer_) tracer_->message(EventKind::send, now_, to, type, payload);
-    if (type >= lock_protocol::kFirstControl) findings_.control_bytes += payload.size();
+    if (type >= lock_protocol::kFirstControl) {
+      findings_.control_bytes += payload.size();
+      auto& times = findings_.control_sent_at;
+      ++(times.empty() || times.back().first != now_ ? times.emplace_back(now_, 0) : times.back()).second;
+    }
     draft_.reset();
     encode(draft_, Header{clock_, type});
     draft_.append(payload.data(), payload.size());
@@ -177,7 +183,9 @@ class MeasuredSite final : public SiteProgram, private Outbox {
     if (tracer_ && entry.kind != LogEntry::Kind::granted && entry.kind != LogEntry::Kind::released) {
       tracer_->mark(EventKind::note, now_, entry_in_words(plan_->workload(), entry));
     }
-    if (entry.kind == LogEntry::Kind::committed || (entry.kind == LogEntry::Kind::aborted && !plan_->restarts)) {
+    // An abort is progress unless the process could go on aborting for ever.
+    const bool ends_anyway = !plan_->restarts || plan_->workload().endless;
+    if (entry.kind == LogEntry::Kind::committed || (entry.kind == LogEntry::Kind::aborted && ends_anyway)) {
       ++completed_;
       last_completion_ = now_;
     }

@@ -72,7 +72,8 @@ std::vector<Option> DeadlockOptions::options() {
        &resolve},
       {"--detect-every", "TIME", "The period of detectors that poll, and the timeout (1ms, or 4 delays if longer)",
        &detect_every},
-      {"--transactions", "COUNT", "Transactions that each process commits (20)", &transactions},
+      {"--transactions", "COUNT", "Fix the transactions that each process commits (as many as --precision takes)",
+       &transactions},
       {"--concurrency", "COUNT", "Processes at each site (2)", &concurrency},
       {"--size", "COUNT", "Locks in a transaction, or processes in a group that exchanges messages (4)", &size},
       {"--batch", "COUNT", "Locks, or senders, that one wait is for (2)", &batch},
@@ -117,7 +118,8 @@ DeadlockChoice::DeadlockChoice(const DeadlockOptions& options, const OptionText&
   if (options.graph)
     file_ = std::make_shared<Workload>(read_graph(GraphSource{*options.graph, options.columns}, shape_.model));
   if (const OptionText& path = options.schedule) {
-    file_ = std::make_shared<Workload>(read_schedule(input::file_name(*path), input::read_text_file(*path), shape_.model));
+    file_ =
+        std::make_shared<Workload>(read_schedule(input::file_name(*path), input::read_text_file(*path), shape_.model));
   }
   base_.restarts = file_ == nullptr || base_.resolution == Resolution::preempt;
 }
@@ -161,6 +163,7 @@ void DeadlockChoice::read_shape(const DeadlockOptions& options) {
   read_count("batch", options.batch, shape_.batch, 1, kMostLocksEach);
   read_count("resources", options.resources, shape_.resources, 1, limits::kResources);
   read_count("length", options.length, shape_.length, 2, limits::kResources);
+  if (options.transactions) shape_.endless = false;
   if (given("skew", options.skew)) shape_.skew = parse_real(*options.skew, "--skew", 10);
   if (given("shared", options.shared)) shape_.shared = parse_real(*options.shared, "--shared", 1);
   if (given("upgrade", options.upgrade)) shape_.upgrade = parse_real(*options.upgrade, "--upgrade", 1);
@@ -196,6 +199,7 @@ Settings DeadlockChoice::settings() const {
                  {"shared", fmt::format("{}", shape_.shared)},
                  {"length", shape_.length ? std::to_string(*shape_.length) : "auto"}};
   std::erase_if(shape, [&](const auto& setting) { return !shapes(setting.first, shape_.kind); });
+  if (shape_.endless) shape.erase("transactions");
   Settings settings{{"model", shape_.model == WaitModel::all ? "and" : "or"},
                     {"victim", base_.victim == VictimRule::youngest ? "youngest" : "fewest-locks"},
                     {"detect-every", format_duration(base_.detect_every)}};

@@ -65,6 +65,8 @@ struct DeadlockPlan {
   Duration detect_every = std::chrono::milliseconds(1);
   /// Times the usual budget of work.
   double effort = 1;
+  /// From then on no transaction starts or restarts.
+  Duration horizon = Duration::max();
   std::uint64_t seed = 1;
   bool traced = false;
 

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "families/deadlock/family.hpp"
 #include "report/captions.hpp"
 
@@ -14,10 +16,21 @@ std::vector<Column> columns() {
       {"missed", "missed", "", number, lower, "", "Deadlocks that were never broken.", kTakesWorst},
       {"phantom", "phantom", "", number, lower, "", "Victims that were never deadlocked."},
       {"stale", "stale", "", number, lower, "", "Victims whose deadlock another abort had already broken."},
+      {"needless", "needless", "", number, lower, "", "Aborts that broke no deadlock."},
       {"aborts", "aborts", "", number, lower, "", "Attempts that were aborted."},
       {"commits", "commits", "", number, higher, "", "Transactions that committed."},
       {"control_messages", "control", "messages", number, lower, "Control messages",
        "The method's own messages between sites."},
+      {"deadlocks_per_commit", "deadlocks", "/commit", number, neither, "Deadlocks per commit",
+       "Deadlocks that were broken, for each commit."},
+      {"aborts_per_commit", "aborts", "/commit", number, lower, "Aborts per commit",
+       "Attempts that were aborted, for each commit."},
+      {"needless_per_commit", "needless", "/commit", number, lower, "",
+       "Aborts that broke no deadlock, for each commit."},
+      {"phantom_per_commit", "phantom", "/commit", number, lower, "",
+       "A detector's victims that were never deadlocked, for each commit."},
+      {"control_messages_per_commit", "messages", "/commit", number, lower, "Control messages per commit",
+       "The method's own messages between sites, for each commit."},
       {"messages_per_deadlock", "msgs per", "deadlock", number, lower, "Control messages per deadlock",
        "Control messages for each deadlock."},
       {"busiest_site_share", "busiest", "share", share, lower, "",
@@ -36,18 +49,27 @@ std::string_view ranked_by(const Section& /*section*/, const Contest& contest) {
 }
 
 ColumnNames tabulated(const Section& section) {
-  if (section.under_fault()) return {"deadlocks", "missed", "phantom?", "aborts?", "commits", "control_messages", "throughput_per_s?"};
+  if (section.under_fault())
+    return {"deadlocks", "missed", "phantom?", "aborts?", "commits", "control_messages", "throughput_per_s?"};
   if (is_one_case(section.contests.front())) {
-    return {"deadlocks", "missed", "phantom", "stale?", "aborts?", "control_messages", "detection_us"};
+    return {"deadlocks", "missed", "phantom", "stale?", "needless?", "aborts?", "control_messages", "detection_us"};
   }
-  return {"deadlocks",    "missed",           "phantom",
-          "stale?",       "aborts",           "messages_per_deadlock",
-          "detection_us", "throughput_per_s", "busiest_site_share?",
+  if (section.has("aborts_per_commit")) {
+    return {"deadlocks_per_commit",        "aborts_per_commit", "needless_per_commit", "phantom_per_commit",
+            "control_messages_per_commit", "throughput_per_s",  "detection_us?",       "busiest_site_share?"};
+  }
+  return {"deadlocks",        "missed",
+          "phantom",          "needless",
+          "aborts",           "messages_per_deadlock",
+          "throughput_per_s", "detection_us?",
+          "stale?",           "busiest_site_share?",
           "commits?"};
 }
 
-ColumnNames plotted(const Section& /*section*/, const std::string& /*workload*/) {
-  return {"throughput_per_s", "messages_per_deadlock", "detection_us"};
+ColumnNames plotted(const Section& section, const std::string& /*workload*/) {
+  return {"throughput_per_s",
+          section.has("aborts_per_commit") ? "control_messages_per_commit" : "messages_per_deadlock",
+          "aborts_per_commit", "detection_us"};
 }
 
 /// A median of none must not pass for a detector that never gives one.
@@ -62,6 +84,18 @@ void note_rare_phantoms(const Section& section, std::vector<std::string>& notes)
   }
 }
 
+void annotate(const Section& section, std::vector<std::string>& notes) {
+  if (!section.has("phantom_per_commit")) note_rare_phantoms(section, notes);
+  std::set<std::pair<SiteId, double>> resources;
+  for (const Row* row : section.rows()) {
+    if (const auto count = row->value("resources")) resources.emplace(row->point.sites, *count);
+  }
+  std::string counts;
+  for (const auto& [sites, count] : resources)
+    counts += fmt::format("{}{:.0f} at N = {}", counts.empty() ? "" : ", ", count, sites);
+  if (section.setting("resources") == "auto" && !counts.empty()) notes.push_back("Resources: " + counts + '.');
+}
+
 }  // namespace
 
 const report::Schema& schema() {
@@ -71,8 +105,10 @@ const report::Schema& schema() {
                               .ranked_by = ranked_by,
                               .tabulated = tabulated,
                               .plotted = plotted,
-.fault_legend = "Missed: a deadlock was never broken; the full table says how many. Stalled: there was none, yet nothing could commit.",
-                              .annotate = note_rare_phantoms};
+                              .fault_legend =
+                                  "Missed: a deadlock was never broken; the full table says how many. Stalled: there "
+                                  "was none, yet nothing could commit.",
+                              .annotate = annotate};
   return kSchema;
 }
 

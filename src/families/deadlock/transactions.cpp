@@ -53,7 +53,7 @@ bool DeadlockSite::begin_transaction(Process& process) {
   const Workload& workload = plan_->workload();
   Attempt& attempt = process.transaction.waiter.attempt;
   std::optional<LockSteps> steps = workload.script(attempt.process, process.commits, plan_->seed);
-  if (!steps) {
+  if (!steps || winding_down_) {
     processes_.erase(ProcessId{attempt.process});
     return false;
   }
@@ -157,7 +157,8 @@ void DeadlockSite::on(const Abort& abort) {
   if (process == nullptr || process->phase != Phase::waiting || process->transaction.waiter != abort.victim) return;
   // Two victims could take a lock from each other by turns for ever, so one that keeps losing gives up all.
   const std::uint32_t most_preemptions = plan_->restarts ? 3 : 1;
-  if (plan_->resolution == Resolution::preempt && process->transaction.restarts < most_preemptions) offer_locks(*process);
+  if (plan_->resolution == Resolution::preempt && process->transaction.restarts < most_preemptions)
+    offer_locks(*process);
   else give_way(*process);
 }
 
@@ -170,7 +171,7 @@ void DeadlockSite::give_way(Process& process) {
   Transaction& own = process.transaction;
   go_back_to(process, 0);
   end_attempt(process, LogEntry::Kind::aborted);
-  if (!plan_->restarts) {
+  if (!plan_->restarts || winding_down_) {
     processes_.erase(ProcessId{own.waiter.attempt.process});
     return;
   }

@@ -45,7 +45,7 @@ void fill_transactions(Workload& workload, const WorkloadShape& shape) {
   workload.single_waits = std::min(shape.batch, shape.size) == 1 && shape.shared == 0;
   workload.upgrades = shape.upgrade > 0;
   workload.script = [=](ProcessId process, std::uint32_t number, std::uint64_t seed) -> std::optional<LockSteps> {
-    if (number == shape.transactions) return std::nullopt;
+    if (number == shape.transactions && !shape.endless) return std::nullopt;
     Random random = random_for(process, number, seed);
     std::set<ResourceId> taken;
     LockSteps steps;
@@ -76,7 +76,7 @@ void fill_messages(Workload& workload, const WorkloadShape& shape) {
   const ProcessId group = std::clamp<ProcessId>(shape.size, 2, count);
   workload.single_waits = shape.batch == 1;
   workload.script = [=](ProcessId process, std::uint32_t number, std::uint64_t seed) -> std::optional<LockSteps> {
-    if (number == shape.transactions) return std::nullopt;
+    if (number == shape.transactions && !shape.endless) return std::nullopt;
     Random random = random_for(process, number, seed);
     LockSteps steps{{{process}}};
     if (random.fraction() < kSendsUnprompted) return steps;
@@ -122,7 +122,8 @@ Workload make_workload(const WorkloadShape& shape, SiteId sites) {
   }
   Workload workload{.kind = shape.kind, .model = shape.model, .processes = static_cast<ProcessId>(processes)};
   workload.locks = locks;
-  if (circle) fill_circle(workload, rounds);
+  workload.endless = shape.endless && shape.kind != WorkloadKind::ring;
+  if (circle) fill_circle(workload, workload.endless ? UINT32_MAX : rounds);
   else if (shape.kind == WorkloadKind::messages) fill_messages(workload, shape);
   else fill_transactions(workload, shape);
   return workload;

@@ -24,7 +24,9 @@ struct Workload {
   bool upgrades = false;
   /// The steps of a process's transaction of that number, or nothing once it has no more.
   std::function<std::optional<LockSteps>(ProcessId, std::uint32_t number, std::uint64_t seed)> script;
-  /// The locks that all scripts take in all.
+  /// The scripts never end, and the plan's horizon does it for them.
+  bool endless = false;
+  /// The locks that all scripts take in all, or in the shortest run if they are endless.
   double locks = 0;
 
   // The rest is for files.
@@ -58,6 +60,8 @@ struct WorkloadShape {
   WaitModel model = WaitModel::all;
   /// For each process.
   std::uint32_t transactions = 20;
+  /// They go on past that number.
+  bool endless = false;
   /// Processes at each site.
   std::uint32_t concurrency = 2;
   /// The locks of a transaction, or the processes of a group that exchanges messages.

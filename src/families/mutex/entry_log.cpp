@@ -34,6 +34,9 @@ void EntryBins::merge(EntryBins other) {
 void EntryLog::merge(const EntryLog& other) {
   timeline.merge(other.timeline);
   tenures.insert(tenures.end(), other.tenures.begin(), other.tenures.end());
+  long_waits.insert(long_waits.end(), other.long_waits.begin(), other.long_waits.end());
+  late_arrivals += other.late_arrivals;
+  late_arrivals_served_at = std::max(late_arrivals_served_at, other.late_arrivals_served_at);
 }
 
 }  // namespace dmebench::mutex

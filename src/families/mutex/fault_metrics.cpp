@@ -41,6 +41,68 @@ std::string timeline_text(EntryBins timeline, Duration end) {
   return text;
 }
 
+/// The times in which a live site waited and nobody could enter because of a fault: while the holder was paused, and
+/// from the last exit of one generation to the first entry of the next.
+std::vector<Span> outages_of(const Tally& tally, Duration first_strike) {
+  const std::vector<Tenure>& tenures = tally.entry_log.tenures;
+  std::map<std::uint32_t, Span> changes;
+  for (const Tenure& tenure : tenures) {
+    Span& change = changes.try_emplace(tenure.generation, Span{kNever, kNever}).first->second;
+    change = {std::min(change.from, tenure.held_up_since), std::min(change.to, tenure.first_entry)};
+  }
+  std::vector<Span> outages;
+  for (auto [generation, change] : changes) {
+    change.from = std::max(change.from, first_strike);
+    for (const Tenure& tenure : tenures) {
+      if (tenure.generation >= generation) continue;
+      for (const Duration exit : tenure.exits)
+        change.from = std::max(change.from, exit <= change.to ? exit : change.from);
+    }
+    outages.push_back(change);
+  }
+  for (Span pause : tally.faults.pauses) {
+    for (const auto& [generation, change] : changes) {
+      if (change.to > pause.from) pause.to = std::min(pause.to, change.to);
+    }
+    for (const Span wait : tally.entry_log.long_waits)
+      outages.push_back({std::max(wait.from, pause.from), std::min(wait.to, pause.to)});
+  }
+  return outages;
+}
+
+/// How much of the time before `end` lies in any of the spans.
+Duration covered(std::vector<Span> spans, Duration end) {
+  std::ranges::sort(spans, {}, &Span::from);
+  Duration total{};
+  Duration reached{};
+  for (const Span span : spans) {
+    const Span fresh{std::max(span.from, reached), std::min(span.to, end)};
+    if (fresh.to <= fresh.from) continue;
+    total += fresh.length();
+    reached = fresh.to;
+  }
+  return total;
+}
+
+void add_outage(const Tally& tally, Duration first_strike, std::map<std::string, double>& figures) {
+  const std::vector<Span> outages = outages_of(tally, first_strike);
+  const Duration outage = covered(outages, kNever);
+  figures["outage_us"] = microseconds(outage);
+  if (outage == Duration::zero() || tally.faults.first_detection == kNever) return;
+  const Duration undetected = covered(outages, tally.faults.first_detection);
+  figures["time_to_suspect_us"] = microseconds(undetected);
+  figures["time_to_repair_us"] = microseconds(outage - undetected);
+}
+
+std::optional<double> rate_after(const MutexPlan& plan, const EntryLog& log, Duration last_strike) {
+  const faults::FaultPlan& times = plan.faults;
+  if (plan.load.kind != LoadKind::poisson)
+    return rate_between(log.timeline, std::max(times.steady_from, last_strike), times.end);
+  // By their arrival, since entries would take in what is left of the backlog.
+  return static_cast<double>(log.late_arrivals) /
+         seconds(std::max(times.end, log.late_arrivals_served_at) - times.steady_from);
+}
+
 }  // namespace
 
 Fencing check_fencing(const Tally& tally) {
@@ -89,13 +151,13 @@ void add_recovery_figures(const MutexPlan& plan, const Tally& tally, Measurement
   measurement.texts["timeline"] = timeline_text(tally.entry_log.timeline, plan.faults.end);
   const std::optional<Duration> gap = longest_gap_after(tally.entry_log.timeline, first_strike);
   if (gap && measurement.status == Status::ok) figures["recovery_us"] = microseconds(*gap);
+  if (measurement.status == Status::ok) add_outage(tally, first_strike, figures);
 
   if (plan.load.kind == LoadKind::low) return;  // the harness's hand-overs would count as the lock's time
   if (const auto before = rate_between(tally.entry_log.timeline, plan.faults.warm_until, first_strike)) {
     figures["throughput_before_per_s"] = *before;
   }
-  const auto after =
-      rate_between(tally.entry_log.timeline, std::max(plan.faults.steady_from, last_strike), plan.faults.end);
+  const auto after = rate_after(plan, tally.entry_log, last_strike);
   if (measurement.status == Status::stalled) figures["throughput_after_per_s"] = 0;
   else if (after) figures["throughput_after_per_s"] = *after;
 }

@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "families/mutex/window.hpp"
 
 namespace dmebench::mutex {
 namespace {
@@ -13,15 +14,16 @@ namespace {
 /// One request in the system at a time. The site that leaves hands over to the next, which the seed picks.
 class LowLoad final : public Load {
  public:
-  LowLoad(const MutexPlan& plan, Host& host, SiteId self) : Load(plan, host), self_(self) {}
+  LowLoad(const MutexPlan& plan, Host& host, SiteId self)
+      : Load(plan, host), self_(self), window_(plan, plan.least_entries, 1) {}
 
   bool start() override {
     if (self_ == 0) hand_over();
     return start_at(kNever);
   }
   void leaving(Piggyback& piggyback) override {
-    const bool enough = turns_begun_ >= plan_->least_entries && piggyback.exit_time >= plan_->least_time;
-    piggyback.phase = enough ? Phase::over : Phase::measuring;
+    reckoning_.phase = arrival_phase_;
+    if (phase_of_turn(turns_begun_, piggyback.exit_time) == kStopping) piggyback.phase = kOver;
   }
   void hand_over() override {
     const SiteId next = plan_->requesters[Random::stream(plan_->seed, turns_begun_).below(plan_->requesters.size())];
@@ -30,13 +32,19 @@ class LowLoad final : public Load {
   }
   bool take_over(std::uint64_t turn) override {
     turns_begun_ = turn + 1;
+    arrival_phase_ = std::min<Phase>(phase_of_turn(turn, host_->now()), kStopping - 1);
     return !exhausted();
   }
   [[nodiscard]] bool exhausted() const override { return wound_down_ && !plan_->faults.faults.empty(); }
   [[nodiscard]] bool is_served(bool /*idle*/, std::uint64_t /*entries*/) const override { return true; }
 
  private:
+  [[nodiscard]] Phase phase_of_turn(std::uint64_t turn, Duration now) const {
+    return std::min(window_.phase_after(turn), window_.phase_at(now));
+  }
+
   SiteId self_;
+  Window window_;
   std::uint64_t turns_begun_ = 0;
 };
 
@@ -49,13 +57,17 @@ class ClosedLoad : public Load {
   bool start() override { return start_at(asks_ ? Duration::zero() : kNever); }
 
   Reckoning left(const Visit& visit, const Piggyback& piggyback) override {
-    const bool starting = visit.before.phase == Phase::warming || visit.entered < generation_settles_at_;
-    if (!starting || !visit.entered_for_free || visit.handoff) return Load::left(visit, piggyback);
+    if (!ClosedLoad::is_uncontested(visit)) return Load::left(visit, piggyback);
 
-    awaiting_rivals_ = piggyback.phase == Phase::warming && visit.left_for_free && host_->remote_memory() == nullptr;
+    awaiting_rivals_ = piggyback.phase == kStarting && visit.left_for_free && host_->remote_memory() == nullptr;
     if (awaiting_rivals_) await_rivals();
     else Load::left(visit, piggyback);
-    return {.counted = false, .timed = false, .opens_window = reckoning_.opens_window};
+    return {.counted = false, .closes_phase = reckoning_.closes_phase};
+  }
+
+  [[nodiscard]] bool is_uncontested(const Visit& visit) const override {
+    return visit.entered_for_free && !visit.handoff &&
+           (visit.before.phase == kStarting || visit.entered < generation_settles_at_);
   }
 
   void begin_generation() override { generation_settles_at_ = host_->now() + 2 * plan_->network.longest_delay(); }
@@ -73,56 +85,53 @@ class ClosedLoad : public Load {
 class HighLoad final : public ClosedLoad {
  public:
   HighLoad(const MutexPlan& plan, Host& host, bool asks, Duration first_requests_landed)
-      : ClosedLoad(plan, host, asks), first_requests_landed_(first_requests_landed) {}
+      : ClosedLoad(plan, host, asks),
+        round_(static_cast<std::uint32_t>(plan.requesters.size())),
+        window_(plan, plan.least_entries - std::min<std::uint64_t>(plan.least_entries, round_), round_),
+        first_requests_landed_(first_requests_landed) {}
 
   void leaving(Piggyback& piggyback) override {
-    reckoning_ = {.timed = piggyback.phase == Phase::measuring};
+    reckoning_ = {.phase = piggyback.phase};
     next_arrival_ = piggyback.exit_time + plan_->think;
-    if (!reckoning_.timed || !was_timed_ || is_long_enough(piggyback)) advance(piggyback);
+    if (piggyback.phase == kStarting || piggyback.phase >= kLastBatch) pass(piggyback);
+    else if (--piggyback.exits_left == 0) advance(piggyback);
   }
 
  private:
-  [[nodiscard]] bool is_long_enough(const Piggyback& piggyback) const {
-    return piggyback.exit_time >= least_end_ && piggyback.number >= least_number_;
+  /// In the first phase and the last two, only each requester's first exit counts.
+  [[gnu::noinline]] void pass(Piggyback& piggyback) {
+    if (piggyback.phase == kStarting) {
+      next_arrival_ = std::max(next_arrival_, first_requests_landed_);
+      if (piggyback.exits_left == 0) piggyback.exits_left = round_;
+    }
+    while (piggyback.phase != kOver && std::exchange(passed_, piggyback.phase) != piggyback.phase &&
+           --piggyback.exits_left == 0) {
+      if (piggyback.phase == kStarting)
+        return window_.warm_up > 0 ? open(piggyback, kWarmingUp, window_.warm_up) : advance(piggyback);
+      open(piggyback, piggyback.phase + 1, round_);  // and this site is the first to stop
+    }
+    if (piggyback.phase >= kStopping) next_arrival_ = kNever;
   }
 
   [[gnu::noinline]] void advance(Piggyback& piggyback) {
-    next_arrival_ = std::max(next_arrival_, first_requests_landed_);
-    if (piggyback.phase == Phase::warming && !std::exchange(has_entered_, true))
-      reckoning_.opens_window = pass(piggyback);
-    if (piggyback.phase == Phase::measuring) {
-      // Only the site that opened the window knows its start. The others count from later, and so never stop early.
-      if (least_end_ == kNever) {
-        least_end_ = piggyback.exit_time + plan_->least_time;
-        least_number_ = piggyback.number + plan_->least_entries;
-      }
-      // An algorithm that serves sites in batches is not timed on one batch alone.
-      if (reckoning_.timed && !std::exchange(was_timed_, true)) ++piggyback.requesters_passed;
-      if (piggyback.requesters_passed == plan_->requesters.size() && is_long_enough(piggyback)) {
-        piggyback.phase = Phase::stopping;
-        piggyback.requesters_passed = 0;
-      }
-    }
-    if (piggyback.phase >= Phase::stopping) {
-      next_arrival_ = kNever;
-      pass(piggyback);
-    }
+    const Phase next = std::min(window_.next(piggyback.phase), window_.phase_at(piggyback.exit_time));
+    if (next == kStopping) open(piggyback, kLastBatch, round_);
+    else if (next > piggyback.phase) open(piggyback, next, window_.batch);
+    else piggyback.exits_left = round_;
   }
 
-  /// Says whether this site was the last requester to pass the phase, which then gives way to the next.
-  bool pass(Piggyback& piggyback) const {
-    if (++piggyback.requesters_passed < plan_->requesters.size()) return false;
-    piggyback.requesters_passed = 0;
-    piggyback.phase = piggyback.phase == Phase::warming ? Phase::measuring : Phase::over;
-    return true;
+  void open(Piggyback& piggyback, Phase phase, std::uint64_t exits) {
+    reckoning_.closes_phase = true;
+    piggyback.phase = phase;
+    piggyback.exits_left = static_cast<std::uint32_t>(exits);
   }
 
+  std::uint32_t round_;
+  Window window_;
   /// Until then sites near the token could take cheap turns among themselves, and so nobody asks again.
   Duration first_requests_landed_;
-  bool has_entered_ = false;
-  bool was_timed_ = false;
-  Duration least_end_ = kNever;
-  std::uint64_t least_number_ = 0;
+  /// The last phase that has counted this site.
+  Phase passed_ = kOver;
 };
 
 /// The high load under faults. It goes by the clock, and on until the site is told to stop.
@@ -131,8 +140,8 @@ class UnendingLoad final : public ClosedLoad {
   using ClosedLoad::ClosedLoad;
 
   void leaving(Piggyback& piggyback) override {
-    reckoning_.timed = piggyback.exit_time > plan_->faults.warm_until;
-    if (reckoning_.timed) piggyback.phase = Phase::measuring;
+    if (piggyback.exit_time > plan_->faults.warm_until) piggyback.phase = kFirstBatch;
+    reckoning_.phase = piggyback.phase;
     next_arrival_ = piggyback.exit_time + plan_->think;
   }
 
@@ -163,6 +172,17 @@ class UnendingLoad final : public ClosedLoad {
   int instant_entries_ = 0;
 };
 
+std::uint64_t measured_arrivals(const MutexPlan& plan) {
+  if (plan.least_time == Duration::zero()) return plan.least_entries;
+  // Telling overload from chance takes a hundred arrivals. But a rate far past what the system can serve would
+  // queue work for far longer than the time that was asked for.
+  constexpr double kToShowOverload = 100;
+  const double fastest = 2 / seconds(plan.hold + plan.network.mean_delay() + std::chrono::nanoseconds(200));
+  const double arrivals =
+      std::max(std::min(plan.load.rate, fastest) * seconds(plan.least_time), std::min(plan.load.rate, kToShowOverload));
+  return std::clamp(static_cast<std::uint64_t>(arrivals), plan.least_entries, limits::kEntries);
+}
+
 /// Given their number, a Poisson process's arrivals are uniform. They are drawn in order, so none is stored.
 class PoissonLoad final : public Load {
  public:
@@ -171,11 +191,13 @@ class PoissonLoad final : public Load {
         random_(Random::stream(~plan.seed, self)),
         arrivals_left_(arrivals),
         total_(poisson_arrivals(plan)),
-        horizon_(poisson_horizon(plan)) {}
+        horizon_(poisson_horizon(plan)),
+        window_share_(static_cast<double>(measured_arrivals(plan)) / static_cast<double>(total_)) {}
 
   bool start() override { return start_at(draw()); }
   void leaving(Piggyback& piggyback) override {
-    piggyback.phase = Piggyback::place_of(piggyback.number) >= total_ ? Phase::over : Phase::measuring;
+    reckoning_.phase = arrival_phase_;
+    if (Piggyback::place_of(piggyback.number) >= total_) piggyback.phase = kOver;
     next_arrival_ = draw();
   }
 
@@ -183,6 +205,8 @@ class PoissonLoad final : public Load {
   Duration draw() {
     if (arrivals_left_ == 0) return kNever;
     share_left_ *= std::pow(1 - random_.fraction(), 1 / static_cast<double>(arrivals_left_--));
+    const double slot = kBatches * (1 - (share_left_ / window_share_));
+    arrival_phase_ = slot < 0 ? kWarmingUp : static_cast<Phase>(kFirstBatch + std::min<double>(slot, kBatches - 1));
     return std::chrono::duration_cast<Duration>(horizon_ * (1 - share_left_));
   }
 
@@ -190,6 +214,7 @@ class PoissonLoad final : public Load {
   std::uint64_t arrivals_left_;
   std::uint64_t total_;
   Duration horizon_;
+  double window_share_;
   double share_left_ = 1;
 };
 
@@ -203,10 +228,10 @@ bool Load::start_at(Duration arrival) {
 
 Reckoning Load::left(const Visit& /*visit*/, const Piggyback& piggyback) {
   arrival_ = wound_down_ ? kNever : next_arrival_;
-  if (piggyback.phase == Phase::over) host_->finish();
+  if (piggyback.phase == kOver) host_->finish();
   else if (next_arrival_ == kNever) hand_over();
   else expect(arrival_);
-  return {.timed = reckoning_.timed && !wound_down_, .opens_window = reckoning_.opens_window};
+  return wound_down_ ? Reckoning{} : reckoning_;
 }
 
 void Load::wind_down(bool idle) {
@@ -216,14 +241,8 @@ void Load::wind_down(bool idle) {
 }
 
 std::uint64_t poisson_arrivals(const MutexPlan& plan) {
-  if (plan.least_time == Duration::zero()) return plan.least_entries;
-  // Telling overload from chance takes a hundred arrivals. But a rate far past what the system can serve would
-  // queue work for far longer than the time that was asked for.
-  constexpr double kToShowOverload = 100;
-  const double fastest = 2 / seconds(plan.hold + plan.network.mean_delay() + std::chrono::nanoseconds(200));
-  const double arrivals =
-      std::max(std::min(plan.load.rate, fastest) * seconds(plan.least_time), std::min(plan.load.rate, kToShowOverload));
-  return std::clamp(static_cast<std::uint64_t>(arrivals), plan.least_entries, limits::kEntries);
+  const std::uint64_t measured = measured_arrivals(plan);
+  return measured + Window(plan, measured, 1).warm_up;
 }
 
 Duration poisson_horizon(const MutexPlan& plan) {

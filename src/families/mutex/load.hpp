@@ -27,7 +27,8 @@ class Load : Pinned {
     if (std::exchange(awaiting_rivals_, false)) expect(std::max(arrival_, host_->now()));
   }
   /// The site requests now. Returns when that request arrived.
-  Duration take_arrival(Duration now) {
+  Duration take_arrival(Piggyback& piggyback, Duration now) {
+    piggyback.phase = std::max(piggyback.phase, arrival_phase_);
     awaiting_rivals_ = false;
     return std::min(arrival_, now);
   }
@@ -37,6 +38,8 @@ class Load : Pinned {
   /// Lets the load go on without this site's request.
   virtual void hand_over() {}
 
+  /// Says whether an entry cost nothing only because the requests of the others had yet to land.
+  [[nodiscard]] virtual bool is_uncontested(const Visit& /*visit*/) const { return false; }
   virtual void begin_generation() {}
   /// The site makes no more requests. One that is pending is still counted, but not timed.
   void wind_down(bool idle);
@@ -58,6 +61,8 @@ class Load : Pinned {
   /// What leaving() has decided.
   Duration next_arrival_ = kNever;
   Reckoning reckoning_;
+  /// Of the next arrival, for a load that knows it.
+  Phase arrival_phase_ = kStarting;
   bool wound_down_ = false;
   bool stopped_the_clock_ = false;
   /// The site has its next request ready, and makes it once it has heard from another.
@@ -77,7 +82,7 @@ class LoadMaker {
   std::vector<std::uint64_t> arrivals_by_requester_;
 };
 
-/// How many requests a Poisson load makes, and the time over which they arrive.
+/// How many requests a Poisson load makes, its warm-up included, and the time over which they arrive.
 std::uint64_t poisson_arrivals(const MutexPlan& plan);
 Duration poisson_horizon(const MutexPlan& plan);
 

@@ -21,7 +21,7 @@ struct CountingOutbox {
 }  // namespace
 
 MutexExperiment::MutexExperiment(MutexPlan plan) : plan_(std::move(plan)), loads_(plan_) {
-  tally_.messages_by_type.resize(plan_.algorithm->message_names.size());
+  tally_.messages.resize(tally_.phases.size() * plan_.algorithm->message_names.size());
 }
 
 Duration MutexExperiment::patience() const {
@@ -64,7 +64,7 @@ std::unique_ptr<SiteProgram> MutexExperiment::make_site(SiteId site, Host& host)
                                 make);
   }
   auto program = make(host);
-  if (plan_.algorithm->adapts && plan_.load.kind != LoadKind::high && !plan_.traced) {
+  if (plan_.is_warm_started()) {
     if (warm_start_.empty()) warm_start_ = warm_start(plan_);
     program->go_on_from(Reader(std::exchange(warm_start_[site], {}).bytes()));
   }

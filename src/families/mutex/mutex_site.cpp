@@ -20,9 +20,9 @@ MutexSite::MutexSite(SiteId site, const MutexPlan& plan, std::unique_ptr<Load> l
     : plan_(&plan),
       host_(&host),
       memory_(host.remote_memory()),
-      fallible_(plan.fallible()),
       load_(std::move(load)),
       recorder_(site, tally),
+      fault_recorder_(plan.fallible() ? std::make_unique<FaultRecorder>(site, plan.faults, tally.entry_log) : nullptr),
       tracer_(plan.traced ? std::make_unique<Tracer>(tally.trace, plan.algorithm->message_names,
                                                      plan.algorithm->message_fields, site)
                           : nullptr),
@@ -42,9 +42,9 @@ void MutexSite::start() {
 [[gnu::flatten]] void MutexSite::on_message(SiteId from, Bytes message) {
   const MessageType type = Piggyback::type_in(message);
   monitor_.learn(message);
-  recorder_.received();
+  recorder_.handled(monitor_.latest().phase);
   if (tracer_) trace_message(EventKind::receive, from, type, message);
-  if (monitor_.latest().phase == Phase::over && plan_->algorithm->restless) return;  // retires the token
+  if (monitor_.latest().phase == kOver && plan_->algorithm->restless) return;  // retires the token
   node_.receive(from, type, message.subspan(kHeadroom));
   settle();
   load_->heard();
@@ -65,7 +65,8 @@ void MutexSite::on_signal(std::uint64_t value) {
 
 void MutexSite::request() {
   const Duration now = host_->now();
-  recorder_.requesting(load_->take_arrival(now), now);
+  const Duration arrived = load_->take_arrival(monitor_.latest(), now);
+  recorder_.requesting(monitor_.latest().phase, arrived, now);
   if (tracer_) trace(EventKind::request, now);
   node_.request();
   recorder_.requested(node_.state() == LockState::executing);
@@ -85,9 +86,10 @@ void MutexSite::enter() {
   recorder_.entering(monitor_, now);
   monitor_.enter();
   if (tracer_) trace(EventKind::enter, now);
-  if (fallible_) recorder_.log_entry(monitor_.number(), plan_->faults.end);
+  if (fault_recorder_)
+    fault_recorder_->entered(recorder_.visit(), monitor_.number(), load_->is_uncontested(recorder_.visit()));
 
-  const bool running = !fallible_ || host_->acquired();
+  const bool running = !fault_recorder_ || host_->acquired();
   if (running && plan_->hold == Duration::zero()) leave(now);
   else if (memory_ == nullptr) host_->set_alarm(now + plan_->hold);
   else hold_without_alarm(now + plan_->hold);
@@ -108,7 +110,7 @@ void MutexSite::leave(Duration now) {
   monitor_.leave(recorder_.visit().requested, now);
   load_->leaving(monitor_.latest());
   if (tracer_) trace(EventKind::leave, now);
-  if (fallible_) recorder_.log_exit(now);
+  if (fault_recorder_) fault_recorder_->left(recorder_.visit(), now);
   if (memory_ != nullptr) [[unlikely]] {
     memory_->write_protected(std::as_bytes(std::span(&monitor_.latest(), 1)));
   }
@@ -128,17 +130,20 @@ Progress MutexSite::progress() const {
 
 void MutexSite::stop() {
   SiteSummary& summary = recorder_.summary();
+  summary.waiting_since = summary.crashed ? kNever : progress().waiting_since;
   summary.cut_short = load_->wound_down();
   summary.stopped_the_clock = load_->stopped_the_clock();
   if (summary.crashed) summary.predicament = inside_ ? "crashed in the critical section" : "crashed";
   else if (inside_) summary.predicament = "is in the critical section";
   else if (!idle()) summary.predicament = what_it_waits_for(node_.algorithm());
   recorder_.hand_in(monitor_);
+  if (fault_recorder_) fault_recorder_->hand_in();
 }
 
 void MutexSite::begin_generation(std::uint32_t generation) {
   monitor_.begin_generation(generation);
   load_->begin_generation();
+  fault_recorder_->begin_generation(host_->now());
   mark(EventKind::note, fmt::format("generation {}", generation));
   // With no fault planted, only a false suspicion does this. The piggyback starts afresh, so the load cannot go on.
   if (plan_->faults.faults.empty()) load_->wind_down(idle());

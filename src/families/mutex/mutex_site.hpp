@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "experiment/tracer.hpp"
+#include "families/mutex/fault_recorder.hpp"
 #include "families/mutex/load.hpp"
 #include "families/mutex/recorder.hpp"
 #include "node/lock_node.hpp"
@@ -41,7 +42,7 @@ class MutexSite final : public SiteProgram {
   [[nodiscard]] bool idle() const { return node_.state() == LockState::idle; }
   void send_untraced(SiteId to, MessageType type, Writer& draft) {
     const Bytes message = draft.bytes();
-    recorder_.sent(type, message.size() - kHeadroom);
+    recorder_.sent(monitor_.latest().phase, type, message.size() - kHeadroom);
     monitor_.latest().write(draft.data(), type);
     host_->send(to, message, Traffic::protocol);
   }
@@ -62,12 +63,13 @@ class MutexSite final : public SiteProgram {
   Host* host_;
   /// A one-sided lock sends no messages, so the piggyback is the data that it protects.
   RemoteMemory* memory_;
-  bool fallible_;
   /// The site has acted on the node's grant.
   bool inside_ = false;
   std::unique_ptr<Load> load_;
   SafetyMonitor monitor_;
   Recorder recorder_;
+  /// Null unless sites can fail.
+  std::unique_ptr<FaultRecorder> fault_recorder_;
   std::unique_ptr<Tracer> tracer_;
   LockNode<MutexSite> node_;
 };

@@ -7,10 +7,20 @@
 #include <limits>
 
 #include "dmebench/messages.hpp"
+#include "results/steady_state.hpp"
 
 namespace dmebench::mutex {
 
-enum class Phase : std::uint8_t { warming, measuring, stopping, over };
+/// How far a run has come. Each batch of its window is a phase.
+using Phase = std::uint8_t;
+/// Until every requester has entered once, at high load.
+inline constexpr Phase kStarting = 0;
+inline constexpr Phase kWarmingUp = 1;
+inline constexpr Phase kFirstBatch = 2;
+inline constexpr Phase kStopping = kFirstBatch + kBatches;
+inline constexpr Phase kOver = kStopping + 1;
+
+inline bool in_window(Phase phase) { return phase >= kFirstBatch && phase < kStopping; }
 
 /// What a site knows of the latest exit. It rides at the front of every protocol message and on nothing else, so
 /// under a safe algorithm each entrant holds the piggyback of the exit just before its own.
@@ -24,11 +34,12 @@ struct Piggyback {
   Duration exit_time{};
   /// When the latest of the requests served so far was made.
   Duration latest_request{};
-  /// The requesters that have passed the present phase.
-  std::uint32_t requesters_passed = 0;
+  /// The exits that are left in the present phase, at high load.
+  std::uint32_t exits_left = 0;
   /// The fewest messages on a causal path from that exit.
   std::uint16_t hops = 0;
-  Phase phase = Phase::warming;
+  /// The latest that the site has heard of, which says what batch its messages count in.
+  Phase phase = kStarting;
   /// Of the message that carries it. It fills what would be padding.
   MessageType type = 0;
 
@@ -42,12 +53,14 @@ struct Piggyback {
   }
   void learn(Bytes message) {
     const auto heard = field_in<std::uint64_t>(message, offsetof(Piggyback, number));
+    const Phase latest_phase = phase = std::max(phase, field_in<Phase>(message, offsetof(Piggyback, phase)));
     if (heard < number) return;
     const auto hops_to_there = field_in<std::uint16_t>(message, offsetof(Piggyback, hops));
     const auto hops_to_here = static_cast<std::uint16_t>(hops_to_there + (hops_to_there == kTooManyHops ? 0 : 1));
     if (heard > number) {
       std::memcpy(this, message.data(), sizeof *this);
       hops = hops_to_here;
+      phase = latest_phase;
     } else {
       hops = std::min(hops, hops_to_here);
     }

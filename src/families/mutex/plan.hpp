@@ -39,6 +39,9 @@ struct MutexPlan {
 
   /// Says whether sites can fail or suspect each other.
   [[nodiscard]] bool fallible() const { return !faults.faults.empty() || algorithm->recovers(); }
+  [[nodiscard]] bool is_warm_started() const {
+    return algorithm->adapts && load.kind != LoadKind::high && !traced && !fallible();
+  }
 };
 
 }  // namespace dmebench::mutex

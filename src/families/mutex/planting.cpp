@@ -59,7 +59,10 @@ void plant_faults(MutexPlan& plan, std::vector<faults::Fault> faults) {
   const Seconds delay = plan.network.longest_delay();
   Seconds turn = 2 * delay + plan.hold + plan.think / requesters;
   if (plan.load.kind == LoadKind::poisson) turn = std::max(turn, Seconds(1 / plan.load.rate));
-  const Seconds stretch = std::max<Seconds>({plan.least_time, plan.faults.suspect_after / 6, 8 * requesters * turn});
+  // Under a rate that is enough arrivals for chance to move a throughput by 3%, unless they would take over a second.
+  const Seconds arrivals(plan.load.kind == LoadKind::poisson ? std::min(1000 / plan.load.rate, 1.0) : 0);
+  const Seconds stretch =
+      std::max<Seconds>({plan.least_time, plan.faults.suspect_after / 6, 8 * requesters * turn, arrivals});
   const auto whole = [](Seconds time) {
     return std::chrono::ceil<Duration>(std::min<Seconds>(time, std::chrono::days(1000)));
   };
@@ -70,6 +73,11 @@ void plant_faults(MutexPlan& plan, std::vector<faults::Fault> faults) {
     fault.at = fault.at.value_or(whole(stretch));
     last = std::max(last, *fault.at);
     disruption += std::max(fault.pause, plan.faults.suspect_after + plan.faults.heartbeat_period()) + 8 * delay;
+  }
+  if (plan.load.kind == LoadKind::poisson) {
+    // The requests that arrived meanwhile are served with what the lock has to spare.
+    constexpr double kMostBusy = 0.8;
+    disruption /= 1 - std::min(kMostBusy, plan.load.rate * Seconds(2 * delay + plan.hold).count());
   }
   plan.faults.faults = std::move(faults);
   plan.faults.warm_until = whole(stretch / 4);

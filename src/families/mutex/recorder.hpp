@@ -14,14 +14,18 @@ class Recorder {
   [[nodiscard]] SiteSummary& summary() { return summary_; }
   [[nodiscard]] const SiteSummary& summary() const { return summary_; }
 
-  void sent(MessageType type, std::size_t payload_size) {
-    ++tally_->messages_by_type[type];
-    tally_->bytes += sizeof type + payload_size;
-    ++summary_.messages_handled;
+  void sent(Phase phase, MessageType type, std::size_t payload_size) {
+    ++tally_->messages[Tally::place_of(type, phase)];
+    tally_->phases[phase].bytes += sizeof type + payload_size;
+    handled(phase);
   }
-  void received() { ++summary_.messages_handled; }
+  void handled(Phase phase) {
+    ++summary_.messages_handled;
+    summary_.window_messages += in_window(phase) ? 1 : 0;
+  }
 
-  void requesting(Duration arrived, Duration now) {
+  void requesting(Phase phase, Duration arrived, Duration now) {
+    ++tally_->phases[phase].requests;
     visit_.arrived = arrived;
     visit_.requested = now;
     handled_before_request_ = summary_.messages_handled;
@@ -40,23 +44,20 @@ class Recorder {
   }
 
   void keep(Reckoning reckoning) {
-    if (reckoning.counted) {
-      ++summary_.counted_entries;
-      tally_->handoffs += visit_.handoff ? 1 : 0;
-    }
-    if (reckoning.timed) {
-      ++summary_.timed_entries;
-      tally_->time(visit_);
-    }
-    if (reckoning.opens_window) tally_->window_start = visit_.left;
+    PhaseTally& phase = tally_->phases[reckoning.phase];
+    if (reckoning.counted) ++summary_.counted_entries;
+    if (reckoning.closes_phase) phase.closed_at = visit_.left;
+    if (!in_window(reckoning.phase)) return;
+    ++summary_.timed_entries;
+    tally_->time(visit_, phase);
   }
 
-  // For runs in which sites can fail.
-  void log_entry(std::uint64_t number, Duration end_of_run);
-  void log_exit(Duration time);
-
   /// The last call.
-  void hand_in(const SafetyMonitor& monitor);
+  void hand_in(const SafetyMonitor& monitor) {
+    summary_.entries = monitor.entries();
+    summary_.highest_number = monitor.number();
+    tally_->sites.push_back(summary_);
+  }
 
  private:
   [[nodiscard]] bool no_message_since_request() const { return summary_.messages_handled == handled_before_request_; }
@@ -65,8 +66,6 @@ class Recorder {
   Visit visit_;
   SiteSummary summary_;
   std::uint64_t handled_before_request_ = 0;
-  std::vector<Tenure> tenures_;
-  bool entered_past_end_ = false;
 };
 
 }  // namespace dmebench::mutex

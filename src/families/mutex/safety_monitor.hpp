@@ -31,7 +31,7 @@ class SafetyMonitor {
   }
 
   void begin_generation(std::uint32_t generation) {
-    latest_ = {.number = std::uint64_t{generation} << Piggyback::kPlaceBits, .phase = Phase::measuring};
+    latest_ = {.number = std::uint64_t{generation} << Piggyback::kPlaceBits, .phase = kFirstBatch};
     if (Piggyback::generation_of(early_.number) == generation) latest_ = early_;
   }
 

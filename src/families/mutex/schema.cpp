@@ -13,7 +13,7 @@ std::vector<Column> columns() {
   return {
       {"entries", "entries", "", number, neither, "", "Entries to the critical section in one repetition."},
       {"messages_per_cs", "messages", "per CS", number, lower, "Messages per critical section",
-       "Messages between sites for each entry."},
+       "Messages between sites for each entry.", kEstimated},
       {"bytes_per_cs", "bytes", "per CS", number, lower, "", "The payload of those messages."},
       {"expected_messages_per_cs", "theory", "per CS", number, lower, "", "The messages that theory predicts."},
       {"busiest_site_messages_per_cs", "busiest site", "per CS", number, lower, "",
@@ -36,6 +36,13 @@ std::vector<Column> columns() {
        "1 if all requesters enter equally often."},
       {"overtaken_share", "overtaken", "share", share, lower, "", "Requests that were served after a later one."},
       {"max_wait_us", "longest wait", "", time, lower, "", "The longest time from a request to its entry."},
+      {"outage_us", "outage", "", time, lower, "Outage",
+       "The time in which a live site waited and nobody could enter, because of the fault.",
+       kSpansClocks | kOnlyUnderFault | kHarm},
+      {"time_to_suspect_us", "to suspect", "", time, lower, "",
+       "The part of the outage before any site noticed the fault.", kSpansClocks | kOnlyUnderFault},
+      {"time_to_repair_us", "to repair", "", time, lower, "", "The rest of the outage.",
+       kSpansClocks | kOnlyUnderFault},
       {"recovery_us", "recovery", "", time, lower, "Recovery time", "The longest gap between entries after the fault.",
        kSpansClocks | kOnlyUnderFault},
       {"recovery_messages", "recovery", "messages", number, lower, "", "Messages that rebuilt the lock.",
@@ -50,27 +57,39 @@ std::vector<Column> columns() {
   };
 }
 
+/// Results from before --precision have no outage.
+std::string_view harm(const Section& section) {
+  return section.setting("precision").empty() ? "recovery_us" : "outage_us";
+}
+
 std::string_view ranked_by(const Section& section, const Contest& contest) {
-  if (section.under_fault()) return "recovery_us";
+  if (section.under_fault()) return harm(section);
   if (contest.workload == "high") return "throughput_per_s";
   return contest.workload == "low" ? "response_us" : "sojourn_us";
 }
 
 ColumnNames tabulated(const Section& section) {
   if (section.under_fault()) {
-    return {"messages_per_cs?",        "recovery_us",           "recovery_messages", "heartbeat_messages", "fenced",
-            "throughput_before_per_s", "throughput_after_per_s"};
+    return {harm(section),
+            "time_to_suspect_us",
+            "time_to_repair_us",
+            "fenced",
+            "throughput_before_per_s",
+            "throughput_after_per_s",
+            "recovery_messages?",
+            "heartbeat_messages?",
+            "messages_per_cs?"};
   }
   ColumnNames names{"messages_per_cs", "expected_messages_per_cs", "sync_delay_us", "response_us"};
   if (section.has("offered_per_s")) names.emplace_back("sojourn_us");
   names.emplace_back("throughput_per_s");
   if (section.has("handoff_throughput_per_s")) names.emplace_back("handoff_throughput_per_s?");
-  names.emplace_back("fairness");
+  if (section.has("fairness")) names.emplace_back("fairness");
   return names;
 }
 
 ColumnNames plotted(const Section& section, const std::string& load) {
-  if (section.under_fault()) return {"recovery_us"};
+  if (section.under_fault()) return {harm(section)};
   if (load == "low") return {"response_us", "messages_per_cs"};
   if (load == "high") return {"throughput_per_s", "sync_delay_us", "response_us", "messages_per_cs", "fairness"};
   return {"sojourn_us", "messages_per_cs"};
@@ -86,19 +105,6 @@ void derive(Row& row) {
   if (delay && hold && *delay + *hold > 0 && !row.lost_in_clock_error("sync_delay_us")) {
     row.figures["handoff_throughput_per_s"] = {1e6 / (*delay + *hold)};
   }
-}
-
-/// Under the seeded loads, costs depend on which sites ask, and in what order.
-void note_few_entries(const Section& section, std::vector<std::string>& notes) {
-  constexpr double kEnough = 100;
-  const auto few = std::ranges::count_if(section.rows(), [](const Row* row) {
-    const double entries = row->value("entries").value_or(0) * static_cast<double>(row->samples.size());
-    return row->status == Status::ok && row->point.workload != "high" && entries < kEnough;
-  });
-  if (few == 0) return;
-  notes.push_back(
-      fmt::format("Few entries: {} on under {} random requests, and may be far from the mean. Raise --entries.",
-                  few == 1 ? "1 row rests" : fmt::format("{} rows rest", few), kEnough));
 }
 
 Cell theory_cell(const Row& row) {
@@ -124,19 +130,21 @@ std::vector<Grid> theory(const Section& section) {
 }  // namespace
 
 const report::Schema& schema() {
-  static const Schema kSchema{.name = "mutex",
-                              .title = "Mutual exclusion",
-                              .workload_label = "load",
-                              .workload_noun = "load",
-                              .columns = columns(),
-                              .ranked_by = ranked_by,
-                              .tabulated = tabulated,
-                              .plotted = plotted,
-.fault_legend = "A time is the longest gap between entries after the fault. Stalled: entries never resumed. "
-                      "Fenced: entries overlapped, and their fencing numbers would have refused the stale one.",
-                              .derive = derive,
-                              .annotate = note_few_entries,
-                              .theory = theory};
+  static const Schema kSchema{
+      .name = "mutex",
+      .title = "Mutual exclusion",
+      .workload_label = "load",
+      .workload_noun = "load",
+      .columns = columns(),
+      .ranked_by = ranked_by,
+      .tabulated = tabulated,
+      .plotted = plotted,
+      .fault_legend =
+          "Stalled: entries never resumed. "
+          "Fenced: entries overlapped, and their fencing numbers would have refused the stale one.",
+      .derive = derive,
+
+      .theory = theory};
   return kSchema;
 }
 

@@ -10,42 +10,47 @@
 namespace dmebench::mutex {
 namespace {
 
-constexpr Duration kDefaultTime = std::chrono::milliseconds(15);
 constexpr Duration kWarmUpTime = std::chrono::milliseconds(2);
-/// Virtual time says nothing of how long a run takes, so the simulator goes by entries.
-constexpr std::uint64_t kDefaultSimulatedEntries = 1000;
 
-/// How long each repetition runs.
-struct RunLength {
+/// What the options fix of a run's length.
+struct FixedLength {
   std::optional<std::uint64_t> entries;
-  Duration time{};
-  bool simulated = false;
-
-  [[nodiscard]] std::uint64_t least_entries(std::size_t requesters) const {
-    return entries.value_or(std::max<std::uint64_t>(2 * requesters, simulated ? kDefaultSimulatedEntries : 0));
-  }
+  std::optional<Duration> time;
 };
 
 /// What the points of one sweep share.
 struct Shared {
   SweepContext context;
   MutexChoice choice;
-  RunLength length;
+  FixedLength fixed;
+
+  /// The fewest entries that a repetition measures.
+  [[nodiscard]] std::uint64_t least_entries(SiteId sites) const {
+    constexpr std::uint64_t kLeastSimulated = 1000;
+    const bool is_cheap = context.simulated && !fixed.time;
+    return fixed.entries.value_or(
+        std::max<std::uint64_t>(2 * choice.requester_count(sites), is_cheap ? kLeastSimulated : 0));
+  }
 };
 
 Point make_point(const std::shared_ptr<const Shared>& shared, const MutexInfo& algorithm, SiteId sites, LoadSpec load) {
   const auto make = [shared, &algorithm, sites, load](const Trial& trial) {
-    const bool warm_up = trial.repetition == kWarmUp;
+    const bool brief = trial.repetition == kWarmUp && trial.length == 0;
     MutexPlan plan{.algorithm = &algorithm,
                    .network = shared->context.network.for_sites(sites),
-                   .load = warm_up ? LoadSpec{LoadKind::high} : load,
-                   .least_entries = warm_up ? 1 : shared->length.least_entries(shared->choice.requester_count(sites)),
-                   .least_time = warm_up ? kWarmUpTime : shared->length.time,
+                   .load = load,
+                   .least_entries = brief ? 1 : std::max(trial.length, shared->least_entries(sites)),
+                   .least_time = brief && load.kind != LoadKind::poisson ? kWarmUpTime : Duration::zero(),
                    .seed = shared->context.seed_of(trial.repetition)};
-    if (load.kind == LoadKind::low) plan.load = load;
+    if (!brief) plan.least_time = shared->fixed.time.value_or(Duration::zero());
     return std::make_unique<MutexExperiment>(shared->choice.complete(std::move(plan), sites, trial));
   };
-  return {schema().key(algorithm.name, sites, load.name()), make, algorithm.kind == MutexClass::one_sided};
+  // A run with a fault goes by the clock.
+  const bool is_fixed = shared->fixed.entries || shared->fixed.time || shared->choice.has_faults();
+  return {.key = schema().key(algorithm.name, sites, load.name()),
+          .make = make,
+          .one_sided = algorithm.kind == MutexClass::one_sided,
+          .least_length = is_fixed ? 0 : shared->least_entries(sites)};
 }
 
 /// A group in --algorithms stands for those of its members that fit the options. A misfit that is named is refused.
@@ -70,12 +75,14 @@ std::vector<const MutexInfo*> choose_algorithms(std::string names, const Shared&
   return chosen;
 }
 
-/// An entry costs about three delays at low load. At high load it costs half that, but warming up and stopping
-/// each add a round.
+/// An entry costs about three delays at low load. At high load it costs half that, but starting, warming up and
+/// stopping each add a round.
 std::chrono::duration<double> delay_per_repetition(const Shared& shared, SiteId sites, Duration delay, LoadSpec load) {
-  const std::size_t requesters = shared.choice.requester_count(sites);
-  const auto entries = static_cast<double>(shared.length.least_entries(requesters));
-  return delay * (load.kind == LoadKind::high ? 1.5 * (entries + (2 * static_cast<double>(requesters))) : 3 * entries);
+  using Seconds = std::chrono::duration<double>;
+  const auto round = static_cast<double>(shared.choice.requester_count(sites));
+  const auto entries = static_cast<double>(shared.least_entries(sites));
+  if (load.kind == LoadKind::high) return (1.5 * delay) * (entries + (3 * round));
+  return std::max<Seconds>(3 * delay, Seconds(load.kind == LoadKind::poisson ? 1 / load.rate : 0)) * (entries + round);
 }
 
 class MutexSweeping final : public Sweeping {
@@ -83,13 +90,16 @@ class MutexSweeping final : public Sweeping {
   std::vector<Option> options() override {
     const std::vector<Option> own{
         {"--load", "LOADS", "low, high or a Poisson rate such as 2000/s, with commas between (low,high)", &load_},
-        {"--entries", "COUNT", "The least entries in one repetition (without it, each runs for a set time)", &entries_},
+        {"--entries", "COUNT", "Fix the entries that each repetition measures (as many as --precision takes)",
+         &entries_},
     };
     return own + workload_.options();
   }
 
   [[nodiscard]] Sweep run(const SweepContext& context) const override {
-    const auto shared = std::make_shared<const Shared>(Shared{context, MutexChoice(workload_), read_length(context)});
+    FixedLength fixed{.time = context.min_time};
+    if (entries_) fixed.entries = parse_count(*entries_, "--entries", 1, limits::kEntries);
+    const auto shared = std::make_shared<const Shared>(Shared{context, MutexChoice(workload_), fixed});
     Sweep sweep{.settings = shared->choice.settings(),
                 .stalls_are_findings = shared->choice.has_faults(),
                 .notes = shared->choice.notes()};
@@ -101,8 +111,8 @@ class MutexSweeping final : public Sweeping {
     require_sweep_size(algorithms.size() * loads.size() * sizes.size());
     shared->choice.require_requesters_within(std::ranges::max(sizes));
 
-    if (shared->length.entries) sweep.settings["entries"] = std::to_string(*shared->length.entries);
-    if (shared->length.time > Duration::zero()) sweep.settings["min-time"] = format_duration(shared->length.time);
+    if (fixed.entries) sweep.settings["entries"] = std::to_string(*fixed.entries);
+    if (fixed.time) sweep.settings["min-time"] = format_duration(*fixed.time);
     for (const SiteId sites : sizes) {
       const Duration delay = context.network.for_sites(sites).mean_delay();
       for (const LoadSpec load : loads) {
@@ -118,13 +128,6 @@ class MutexSweeping final : public Sweeping {
   }
 
  private:
-  [[nodiscard]] RunLength read_length(const SweepContext& context) const {
-    RunLength length{.simulated = context.simulated && !context.min_time};
-    if (entries_) length.entries = parse_count(*entries_, "--entries", 1, limits::kEntries);
-    length.time = context.min_time.value_or(entries_ || context.simulated ? Duration::zero() : kDefaultTime);
-    return length;
-  }
-
   [[nodiscard]] std::vector<LoadSpec> read_loads() const {
     std::vector<LoadSpec> loads;
     for (const std::string& text : split(load_.value_or(workload_.faults.empty() ? "low,high" : "high"))) {

@@ -30,9 +30,9 @@ struct Visit {
 /// What a load makes of a visit.
 struct Reckoning {
   bool counted = true;
-  bool timed = true;
-  /// The timed window starts at this exit.
-  bool opens_window = false;
+  /// It is timed if this is in the window.
+  Phase phase = kStarting;
+  bool closes_phase = false;
 };
 
 struct SiteSummary {
@@ -42,7 +42,10 @@ struct SiteSummary {
   std::uint64_t counted_entries = 0;
   std::uint64_t timed_entries = 0;
   std::uint64_t highest_number = 0;
+  /// Sent or received: in all, and in the window.
   std::uint64_t messages_handled = 0;
+  std::uint64_t window_messages = 0;
+  Duration waiting_since = kNever;
   bool crashed = false;
   /// It was told to stop asking.
   bool cut_short = false;
@@ -52,20 +55,29 @@ struct SiteSummary {
   std::string predicament;
 };
 
+/// What the sites of one process have seen in one phase.
+struct PhaseTally {
+  std::uint64_t requests = 0;
+  std::uint64_t bytes = 0;
+  Mean response;
+  Mean sojourn;
+  Mean sync_delay;
+  /// The exit that ended it, at high load.
+  Duration closed_at{};
+};
+
 /// What the sites of one process have seen. Its size does not depend on the number of entries.
 struct Tally {
-  std::vector<std::uint64_t> messages_by_type;
-  std::uint64_t bytes = 0;
-  std::uint64_t handoffs = 0;
+  std::vector<PhaseTally> phases = std::vector<PhaseTally>(kOver + 1);
+  /// By type, and then by phase.
+  std::vector<std::uint64_t> messages;
 
   // Over the timed entries.
   Histogram response;
-  Mean sojourn;
-  Mean sync_delay;
   Mean sync_hops;
+  std::uint64_t handoffs = 0;
   std::uint64_t overtaken = 0;
   Duration longest_wait{};
-  Duration window_start{};
   Duration window_end{};
 
   std::vector<SiteSummary> sites;
@@ -73,14 +85,18 @@ struct Tally {
   EntryLog entry_log;
   TraceEvents trace;
 
-  void time(const Visit& visit) {
+  static std::size_t place_of(std::size_t type, Phase phase) { return (type * (kOver + 1)) + phase; }
+
+  void time(const Visit& visit, PhaseTally& phase) {
+    handoffs += visit.handoff ? 1 : 0;
     response.add(visit.left - visit.requested);
-    sojourn.add(visit.left - visit.arrived);
+    phase.response.add(visit.left - visit.requested);
+    phase.sojourn.add(visit.left - visit.arrived);
     longest_wait = std::max(longest_wait, visit.entered - visit.requested);
     window_end = std::max(window_end, visit.left);
     if (visit.requested < visit.before.latest_request) ++overtaken;
     if (visit.handoff && visit.requested < visit.before.exit_time) {
-      sync_delay.add(visit.entered - visit.before.exit_time);
+      phase.sync_delay.add(visit.entered - visit.before.exit_time);
       if (visit.before.hops != Piggyback::kTooManyHops) sync_hops.add(visit.before.hops);
     }
   }
