@@ -24,6 +24,41 @@ refresh_package_lists() {
 
 is_offered() { [[ $(LC_ALL=C apt-cache policy "$1") =~ Candidate:\ [0-9] ]]; }
 
+installed_packages() { dpkg-query -W -f '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p' | sort -u; }
+
+disable_services_of() {
+  local file
+  dpkg-query -L "$@" | while read -r file; do
+    case $file in
+      /etc/init.d/*) as_root update-rc.d "${file##*/}" disable ;;
+      */lib/systemd/system/*.service | */lib/systemd/system/*.socket | */lib/systemd/system/*.timer)
+        as_root env DPKG_MAINTSCRIPT_PACKAGE=dmebench deb-systemd-helper disable "${file##*/}"
+        ;;
+    esac &>/dev/null || true
+  done
+}
+
+# Debian starts and enables each service that it installs, and makes a PostgreSQL cluster. The tests run daemons of
+# their own, so this prevents or undoes all that, for the new packages only.
+install_without_services() (
+  policy=/usr/sbin/policy-rc.d
+  no_cluster=/etc/postgresql-common/createcluster.d/dmebench.conf
+  before=$(installed_packages)
+  # shellcheck disable=SC2317  # the trap calls it
+  tidy() {
+    as_root rm -f "$policy" "$no_cluster"
+    as_root rmdir --ignore-fail-on-non-empty "${no_cluster%/*}" "${no_cluster%/*/*}"
+    if [[ -e $policy.kept || -L $policy.kept ]]; then as_root mv "$policy.kept" "$policy"; fi
+    mapfile -t new < <(comm -13 <(echo "$before") <(installed_packages))
+    if ((${#new[@]} > 0)); then disable_services_of "${new[@]}"; fi
+  }
+  if [[ -e $policy || -L $policy ]] && [[ ! -e $policy.kept ]]; then as_root mv "$policy" "$policy.kept" || exit; fi
+  trap tidy EXIT
+  printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null && as_root chmod 755 "$policy" || exit
+  as_root mkdir -p "${no_cluster%/*}" && echo 'create_main_cluster = false' | as_root tee "$no_cluster" >/dev/null || exit
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove "$@" >/dev/null
+)
+
 # Usage: install_packages required|optional PACKAGE...
 # Optional ones are left out where the system does not offer them or the user cannot install.
 install_packages() {
@@ -43,8 +78,7 @@ install_packages() {
   for package in "${missing[@]}"; do
     if [[ $need == required ]] || is_offered "$package"; then offered+=("$package"); fi
   done
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove \
-    "${offered[@]}" >/dev/null && return 0
+  install_without_services "${offered[@]}" && return 0
   say "apt-get could not install those without removing something, or this system is older than Debian 12 and Ubuntu 24.04."
   say "Install them yourself, or use the conda environment that docs/clusters.md describes."
   [[ $need == optional ]]
@@ -56,8 +90,8 @@ boost_package() {
 }
 
 install_build_packages() {
-  install_packages required g++ cmake ninja-build libopenmpi-dev openmpi-bin libbenchmark-dev libcli11-dev libfmt-dev \
-    nlohmann-json3-dev libtomlplusplus-dev "$(boost_package)"
+  install_packages required g++ cmake ninja-build libopenmpi-dev openmpi-bin libhwloc-dev libbenchmark-dev libcli11-dev \
+    libfmt-dev nlohmann-json3-dev libtomlplusplus-dev "$(boost_package)"
   install_packages optional gnuplot-nox
 }
 
