@@ -6,6 +6,8 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -53,6 +55,16 @@ int write_and_close(int descriptor, std::string_view text, std::size_t offset) {
   if (error == 0 && fsync(descriptor) != 0 && errno != EINVAL) error = errno;
   if (close(descriptor) != 0 && error == 0) error = errno;
   return error;
+}
+
+/// Not copy_file(), which fails where the mode cannot be set, as on some CIFS and 9p mounts.
+std::error_code copy_bytes(const fs::path& from, const fs::path& to) {
+  std::ostringstream bytes;
+  if (!(bytes << std::ifstream(from, std::ios::binary).rdbuf())) return std::make_error_code(std::errc::io_error);
+  std::error_code ignored;
+  const auto mode = static_cast<mode_t>(fs::status(from, ignored).permissions()) & kReadWrite;
+  const int descriptor = open(to.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  return {write_and_close(descriptor, bytes.view(), 0), std::generic_category()};
 }
 
 bool still_named(int descriptor, const fs::path& name) {
@@ -139,7 +151,7 @@ void GrowingFile::publish(Copy& copy) {
     const fs::file_status old = fs::status(path_, absent);
     if (!absent) fs::permissions(copy.name, old.permissions(), absent);
     fs::create_hard_link(copy.name, staged_, error);
-    if (error) fs::copy_file(copy.name, staged_, error);  // FAT and some network shares have no links
+    if (error) error = copy_bytes(copy.name, staged_);  // FAT and some network shares have no links
   }
   if (!error) fs::rename(staged_, path_, error);
   // The new name must be on the disk before the copy that the old one stood for is written again.
