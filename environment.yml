@@ -9,6 +9,7 @@ dependencies:
   - cmake >=3.22
   - ninja
   - openmpi
+  - libhwloc >=2.1
   - libboost-devel >=1.81
   - benchmark >=1.7
   - cli11 >=2.1

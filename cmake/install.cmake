@@ -37,5 +37,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
 # For building your own algorithm against the package.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "g++, cmake, libopenmpi-dev, libbenchmark-dev, libfmt-dev, libtomlplusplus-dev, libboost1.81-dev | libboost-dev (>= 1.81)")
+    "g++, cmake, libopenmpi-dev, libhwloc-dev, libbenchmark-dev, libfmt-dev, libtomlplusplus-dev, libboost1.81-dev | libboost-dev (>= 1.81)")
 include(CPack)

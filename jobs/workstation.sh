@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compares every algorithm on 16 MPI ranks of this machine, and writes a report. In a checkout it first installs
+# Compares every algorithm on the cores of this machine, and writes a report. In a checkout it first installs
 # what is missing and builds. Usage: workstation.sh [NEW_FOLDER_FOR_RESULTS]
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)

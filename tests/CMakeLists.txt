@@ -56,6 +56,7 @@ foreach(kind unit e2e)
     PROPERTIES LABELS ${kind} TIMEOUT ${time_limit} ENVIRONMENT "RC_PARAMS=seed=1 max_success=${property_runs}")
 endforeach()
 target_link_libraries(unit_tests PRIVATE dmebench_algorithms broken_algorithms)
+target_include_directories(unit_tests SYSTEM PRIVATE "${HWLOC_INCLUDE_DIR}")
 add_dependencies(e2e_tests dmebench dmebench_broken dmebench_probed dmebench_toy dmebench_micro)
 
 # Each script is a test of its own. It is given the source and build folders, and exits 77 if it cannot run here.

@@ -9,5 +9,10 @@
 # Load the modules that dmebench was built with here, or before you submit.
 
 set -euo pipefail
-folder=${1:?name the folder of results}
+if [[ ! -d ${1:-} ]]; then
+  echo "report.sbatch: name the folder of results" >&2
+  exit 2
+fi
+folder=$1
+trap '(($? != 1)) || exit 3' EXIT # 1 would mean that a property failed
 "${DMEBENCH:-dmebench}" report "$folder"/*-nodes.json --out "$folder/report.html" --overwrite >"$folder/report.txt"

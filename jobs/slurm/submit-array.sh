@@ -2,6 +2,7 @@
 # Submits a job array with one task for each node count, and a job that then merges the results and reports.
 # If a task is cut off, run the same command again: it runs only what is missing.
 set -euo pipefail
+trap '(($? != 1)) || exit 3' EXIT # Slurm's commands fail with 1, which here means that a property failed
 
 if (($# < 3)) || [[ ! -f $1 || ! $2 =~ ^[1-9][0-9]*(,[1-9][0-9]*)*$ || ! $3 =~ ^[1-9][0-9]*$ ]]; then
   echo "usage: submit-array.sh SWEEP.toml NODE_COUNTS TASKS_PER_NODE [SBATCH_OPTION...]" >&2

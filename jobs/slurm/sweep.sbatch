@@ -16,6 +16,9 @@
 # Load the modules that dmebench was built with here, or before you submit.
 
 set -euo pipefail
+# Exit 1 means that a property failed, so no other failure may pass for it.
+verdict=0
+trap '(($? != 1 || verdict == 1)) || exit 3' EXIT
 
 fail() {
   echo "sweep.sbatch: $1" >&2
@@ -29,16 +32,31 @@ folder=${2:-$(basename "$sweep" .toml)-results}
 dmebench=$(PATH=$PATH:$PWD/build command -v "${DMEBENCH:-dmebench}") ||
   fail "dmebench is not on the PATH; add it, or set DMEBENCH to the program"
 
+libraries=$(ldd "$dmebench" || true)
+
+# Intel MPI can talk to srun only through Slurm's own PMI library.
+is_intel_mpi() { grep -Eq 'libmpi\.so.* => .*(intel|oneapi|impi)' <<<"$libraries"; }
+slurm_pmi_library() {
+  local library prefix
+  prefix=$(dirname "$(readlink -f "$(command -v srun)")")/..
+  for library in "$prefix"/lib{64,,/*}/libpmi2.so*; do
+    if [[ -e $library ]]; then
+      echo "$library"
+      return
+    fi
+  done
+}
+
 # With the wrong plugin, srun starts many one-rank jobs and not one job.
 choose_plugin() {
-  local libraries offered wanted plugin
-  libraries=$(ldd "$dmebench" || true)
+  local offered wanted plugin
   offered=$(srun --mpi=list 2>&1)
   case $libraries in
     *libopen-pal* | *libpmix*) wanted=(pmix) ;;
     */cray/*) wanted=(cray_shasta pmi2) ;;
     *) wanted=(pmi2) ;;
   esac
+  if is_intel_mpi && [[ -z ${I_MPI_PMI_LIBRARY:-$(slurm_pmi_library)} ]]; then wanted=(); fi
   for plugin in "${wanted[@]}"; do
     if grep -qw "$plugin" <<<"$offered"; then
       echo "$plugin"
@@ -58,20 +76,29 @@ fi
 plugin=${DMEBENCH_MPI:-$(choose_plugin)}
 launcher=(srun --mpi="$plugin" --nodes="$nodes" --ntasks="$ranks" --kill-on-bad-exit)
 if [[ $plugin == mpirun ]]; then launcher=(mpirun -n "$ranks"); fi
+if [[ $plugin == pmi2 ]] && is_intel_mpi; then export I_MPI_PMI_LIBRARY=${I_MPI_PMI_LIBRARY:-$(slurm_pmi_library)}; fi
 
 # Both launchers pass USR1 on to the ranks, which then stop cleanly.
 cut_off=false
 step=
 trap 'cut_off=true; [[ -z $step ]] || kill -USR1 "$step" 2>/dev/null || true' USR1 TERM
 
-# Sets `status`. A trap ends `wait` early, so it waits until the launcher has gone.
+# Sets `status` to the first rank's own word, since the launcher's failures and MPI's exit 1 too.
 run_family() {
-  "${launcher[@]}" "$dmebench" "$1" "${options[@]}" --out "$folder/$1-$nodes-nodes.json" </dev/null &
+  local word=$folder/.status-$SLURM_JOB_ID ended=0
+  rm -f -- "$word"
+  DMEBENCH_STATUS_FILE=$(realpath -- "$word") \
+    "${launcher[@]}" "$dmebench" "$1" "${options[@]}" --out "$folder/$1-$nodes-nodes.json" </dev/null &
   step=$!
-  while kill -0 "$step" 2>/dev/null; do wait "$step" || true; done
-  status=0
-  wait "$step" || status=$?
+  while kill -0 "$step" 2>/dev/null; do wait "$step" || true; done # a trap ends `wait` early
+  wait "$step" || ended=$?
   step=
+  status=$(grep -so '[0-3]$' -- "$word") || status=3
+  if [[ ! -s $word ]] && ! $cut_off; then
+    echo "sweep.sbatch: '${launcher[*]}' ended with status $ended before the first rank had finished; see its" \
+      "message above, check the loaded modules, or choose another launcher with DMEBENCH_MPI" >&2
+  fi
+  rm -f -- "$word"
 }
 
 # The sweep file's tables say which commands it is for.
@@ -96,4 +123,5 @@ done
 if [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
   "$dmebench" report "$folder"/*-nodes.json --out "$folder/report.html" --overwrite >"$folder/report.txt"
 fi
-exit "$worst"
+verdict=$worst
+exit "$verdict"

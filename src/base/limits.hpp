@@ -9,6 +9,8 @@
 namespace dmebench::limits {
 
 inline constexpr SiteId kSites = 1 << 20;
+/// A sweep with no --sites goes up to this, or on MPI up to the cores if they are more.
+inline constexpr SiteId kUsualSites = 16;
 /// Past this, mpirun takes minutes to start on one machine, so the program does not start it unasked.
 inline constexpr SiteId kSelfLaunchedRanks = 256;
 /// The checker has one bit for the goal of each site.

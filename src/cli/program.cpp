@@ -86,27 +86,29 @@ Exit dispatch(int argc, char** argv) {
   throw InputError("name a command; `dmebench --help` lists them");
 }
 
-}  // namespace
-
-int run_program(int argc, char** argv) {
+Exit run_and_complain(int argc, char** argv) {
   try {
     const Exit exit = dispatch(argc, argv);
-    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return static_cast<int>(exit);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
     throw std::system_error(errno, std::generic_category());
   } catch (const std::system_error& error) {
     const bool output_lost = std::ferror(stdout) != 0;
     fmt::print(stderr, "dmebench: {}\n",
                output_lost ? "cannot write to standard output: " + error.code().message() : error.what());
-    return static_cast<int>(Exit::incomplete);
+    return Exit::incomplete;
   } catch (const InputError& error) {
     // Every rank has the same error. If the others failed too, the launcher might kill the first before it spoke.
-    if (mpi::current_launch().value_or(mpi::Launch{}).rank != 0) return static_cast<int>(Exit::fine);
+    if (mpi::current_launch().value_or(mpi::Launch{}).rank != 0) return Exit::fine;
     fmt::print(stderr, "dmebench: {}\n", error.what());
-    return static_cast<int>(Exit::bad_input);
+    return Exit::bad_input;
   } catch (const std::bad_alloc&) {
     fmt::print(stderr, "dmebench: out of memory\n");
-    return static_cast<int>(Exit::incomplete);
+    return Exit::incomplete;
   }
 }
+
+}  // namespace
+
+int run_program(int argc, char** argv) { return static_cast<int>(mpi::report_exit(run_and_complain(argc, argv))); }
 
 }  // namespace dmebench::cli

@@ -17,7 +17,6 @@
 namespace dmebench::cli {
 namespace {
 
-constexpr int kDefaultRanks = 16;
 constexpr int kDefaultRepetitions = 9;
 /// The default bound on a sweep's time on MPI, and the same if it must wait out delays.
 constexpr Seconds kUsualBound{12};
@@ -55,6 +54,9 @@ std::vector<SiteId> default_sites(int ranks) {
   return sites;
 }
 
+/// The simulator gives the same tables on any machine.
+int most_sites_unasked(bool simulated) { return simulated ? limits::kUsualSites : mpi::default_ranks(); }
+
 SweepContext read_context(const SweepOptions& options, bool simulated, std::optional<int> ranks) {
   SweepContext context{.algorithms = options.algorithms.value_or("all"),
                        .simulated = simulated,
@@ -62,7 +64,7 @@ SweepContext read_context(const SweepOptions& options, bool simulated, std::opti
   context.sites_were_given = options.sites.has_value();
   if (options.sites) context.sites = parse_site_list(*options.sites, "--sites", 1, limits::kSites);
   else if (const auto places = context.network.named_places()) context.sites = {*places};
-  else context.sites = default_sites(ranks.value_or(kDefaultRanks));
+  else context.sites = default_sites(ranks ? *ranks : most_sites_unasked(simulated));
   context.seed = parse_count(options.seed.value_or("1"), "--seed", 0, std::numeric_limits<std::uint64_t>::max());
   context.effort = to_number(options.effort.value_or("1")).value_or(0);
   if (context.effort < 1e-3 || context.effort > 1e4) {
@@ -199,7 +201,7 @@ struct SweepRun {
 std::vector<Option> SweepOptions::options() {
   std::vector<Option> all{
       {"-a,--algorithms", "NAMES", "Names from `dmebench list`, with commas between (all)", &algorithms},
-      {"-n,--sites", "LIST", "Numbers of sites, such as 2,4,7 (chosen to suit the ranks, or up to 16)", &sites},
+      {"-n,--sites", "LIST", "Numbers of sites, such as 2,4,7 (up to the ranks, or the cores, or 16)", &sites},
       {"--engine", "mpi|sim", "Real MPI ranks, or the simulator (mpi)", &engine},
       {"--placement", "pack|spread", "Put a small N on the fewest hosts, or on the most (pack)", &placement},
       {"--seed", "NUMBER", "Seed of the workload and of the jitter (1)", &seed},

@@ -1,7 +1,7 @@
 #include "os/machine.hpp"
 
-#include <sched.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
@@ -24,6 +24,21 @@ std::string value_of(const std::string& path, std::string_view key) {
   return {};
 }
 
+/// The folders of this process's cgroup and of those above it, since a limit on any of them applies. A line of
+/// /proc/self/cgroup is "0::/path" in version 2, and "4:cpu,cpuacct:/path" in version 1.
+std::vector<std::filesystem::path> cgroup_folders(const std::filesystem::path& root, const std::string& controller) {
+  std::vector<std::filesystem::path> folders;
+  for (const std::string& line : split(system_file(root / "proc/self/cgroup"), "\n")) {
+    const std::size_t start = line.find(':') + 1;
+    const std::size_t end = line.find(':', start);
+    const std::vector<std::string> controllers = split(line.substr(start, end - start));
+    if (!controllers.empty() && std::ranges::count(controllers, controller) == 0) continue;
+    folders.push_back(root / "sys/fs/cgroup" / (controllers.empty() ? "" : controller));
+    for (const std::string& name : split(line.substr(end + 1), "/")) folders.push_back(folders.back() / name);
+  }
+  return folders;
+}
+
 }  // namespace
 
 std::string system_file(const std::string& path) {
@@ -38,16 +53,22 @@ std::string host_name() {
   return system.nodename;
 }
 
-std::string processor_name() { return value_of("/proc/cpuinfo", "model name"); }
-
-std::vector<int> allowed_cpus() {
-  cpu_set_t mask{};
-  sched_getaffinity(0, sizeof mask, &mask);
-  std::vector<int> cpus;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &mask)) cpus.push_back(cpu);
+Quota cpu_quota(const std::filesystem::path& root) {
+  Quota tightest;
+  for (const std::filesystem::path& folder : cgroup_folders(root, "cpu")) {
+    // The time allowed and the period, from either version's files. No limit is "max" or -1.
+    const std::vector<std::string> words =
+        split(system_file(folder / "cpu.max") + system_file(folder / "cpu.cfs_quota_us") +
+                  system_file(folder / "cpu.cfs_period_us"),
+              " \n");
+    if (words.size() != 2) continue;
+    const double cpus = to_number(words[0]).value_or(0) / to_number(words[1]).value_or(1);
+    struct stat status{};
+    if (cpus > 0 && (tightest.cpus == 0 || cpus <= tightest.cpus) && stat(folder.c_str(), &status) == 0) {
+      tightest = {cpus, status.st_ino};
+    }
   }
-  return cpus;
+  return tightest;
 }
 
 double available_memory() {
@@ -58,11 +79,8 @@ double available_memory() {
     rlimit limit{};
     if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
   }
-  // The line is "0::/path", and a limit on any group along the path applies.
-  std::filesystem::path group = "/sys/fs/cgroup";
-  for (const std::string& name : split(value_of("/proc/self/cgroup", "0::"), "/")) {
-    if (name != ":") group /= name;
-    bytes = std::min(bytes, to_number(system_file(group / "memory.max")).value_or(kUnlimited));
+  for (const std::filesystem::path& folder : cgroup_folders("/", "memory")) {
+    bytes = std::min(bytes, to_number(system_file(folder / "memory.max")).value_or(kUnlimited));
   }
   return bytes;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "report/conditions.hpp"
 #include "report/grid.hpp"
 
 namespace dmebench::report {
@@ -34,9 +35,16 @@ bool same_launch_size(const Section& first, const Section& second) {
          count_hosts(ours) == count_hosts(theirs);
 }
 
+bool same_launch(const Section& first, const Section& second) {
+  const Provenance& ours = *first.launches.front();
+  const Provenance& theirs = *second.launches.front();
+  return same_launch_size(first, second) && std::tie(ours.transport, ours.cpu_quota, ours.binding) ==
+                                                std::tie(theirs.transport, theirs.cpu_quota, theirs.binding);
+}
+
 /// By the loosest likeness that picks one section on each side, so that two plain files may differ in an option.
 const Section* counterpart(const Section& section, std::span<const Section> own, std::span<const Section> others) {
-  for (const auto likeness : {same_kind, same_options, same_launch_size}) {
+  for (const auto likeness : {same_kind, same_options, same_launch_size, same_launch}) {
     const auto alike = [&](const Section& other) { return likeness(section, other); };
     if (std::ranges::count_if(own, alike) == 1 && std::ranges::count_if(others, alike) == 1) {
       return &*std::ranges::find_if(others, alike);
@@ -56,23 +64,44 @@ std::map<SiteId, double> bare_message_times(const Section& section) {
   return medians;
 }
 
+/// Empty if they are alike. A launch that names no transport is from before either it or the quota was recorded.
+std::string launch_difference(const Provenance& before, const Provenance& after) {
+  if (before.processor != after.processor) return "the processors differ";
+  if (before.transport.empty() || after.transport.empty()) return "";
+  if (before.transport != after.transport) {
+    return fmt::format("MPI's transport was '{}', and is now '{}'", before.transport, after.transport);
+  }
+  const auto quota = [](const Provenance& launch) { return launch.cpu_quota > 0 ? rounded(launch.cpu_quota) : "none"; };
+  if (before.cpu_quota == after.cpu_quota) return "";
+  return fmt::format("the CPU quota was {}, and is now {}", quota(before), quota(after));
+}
+
 class Machines {
  public:
   Machines(const Section& before, const Section& after)
       : simulated_(before.engine == "sim"),
-        same_processor_(before.launches.front()->processor == after.launches.front()->processor),
+        unlike_launches_(launch_difference(*before.launches.front(), *after.launches.front())),
         before_(bare_message_times(before)),
         after_(bare_message_times(after)) {}
 
   /// Empty if nothing shows a change of machine.
   [[nodiscard]] std::string difference(const Change& change) const {
     if (simulated_) return "";
-    if (!same_processor_) return "the machine changed: the processors differ";
+    if (!unlike_launches_.empty()) return "the machine changed: " + unlike_launches_;
     const SiteId sites = change.before->point.sites;
-    for (const char* figure : {"hosts", "oversubscribed"}) {
-      if (change.before->value(figure) != change.after->value(figure)) {
-        return "the machine changed: the sites had other numbers of hosts or cores";
+    for (const std::string_view figure : kPlacementFigures) {
+      const std::optional<double> before = change.before->value(figure);
+      const std::optional<double> after = change.after->value(figure);
+      if (before && after && before != after) {
+        return fmt::format(
+            "the machine changed: the sites had other numbers of hosts or cores ({} was {}, and is now {})", figure,
+            *before, *after);
       }
+    }
+    if (disturbed(*change.before) || disturbed(*change.after)) {
+      const char* run = disturbed(*change.after) ? "the new run" : "the old run";
+      return fmt::format("competing load: other programs or a hypervisor took the sites' cores during {}",
+                         disturbed(*change.before) && disturbed(*change.after) ? "both runs" : run);
     }
     const auto [earlier, later] =
         std::minmax({change.before->value("lateness_us"), change.after->value("lateness_us")});
@@ -90,7 +119,7 @@ class Machines {
 
  private:
   bool simulated_;
-  bool same_processor_;
+  std::string unlike_launches_;
   std::map<SiteId, double> before_;
   std::map<SiteId, double> after_;
 };

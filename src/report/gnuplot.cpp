@@ -13,7 +13,7 @@
 
 #include "base/error.hpp"
 #include "input/table.hpp"
-#include "os/machine.hpp"
+#include "os/cores.hpp"
 #include "report/escape.hpp"
 #include "report/grid.hpp"
 #include "report/plots.hpp"

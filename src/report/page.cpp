@@ -103,9 +103,17 @@ std::string placement_text(const Provenance& launch) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+/// "8, with 16 threads, under a quota of 4"
+std::string cores_text(const Provenance& launch) {
+  return std::to_string(launch.cores) +
+         (launch.threads > launch.cores ? fmt::format(", with {} threads", launch.threads) : "") +
+         (launch.cpu_quota > 0 ? fmt::format(", under a quota of {:.3g}", launch.cpu_quota) : "");
+}
+
 std::string provenance(const Run& run) {
   Grid grid;
-  for (const char* label : {"launched", "dmebench", "compiler", "MPI", "processor", "cores", "host: sites"}) {
+  for (const char* label :
+       {"launched", "dmebench", "compiler", "MPI", "transport", "processor", "cores", "host: sites", "bound to"}) {
     grid.headings.push_back({.label = label, .numeric = false});
   }
   Block& block = grid.blocks.emplace_back();
@@ -115,9 +123,11 @@ std::string provenance(const Run& run) {
                           {fmt::format("{} ({})", launch->version, launch->commit)},
                           {launch->compiler},
                           {simulated ? "simulated" : launch->mpi_library},
+                          {launch->transport.empty() ? "-" : launch->transport},
                           {launch->processor},
-                          {std::to_string(launch->cores)},
-                          {simulated ? "-" : placement_text(*launch)}});
+                          {cores_text(*launch)},
+                          {simulated ? "-" : placement_text(*launch)},
+                          {launch->binding.empty() ? "-" : launch->binding}});
   }
   return grid_html(grid);
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "dmebench/types.hpp"
@@ -56,7 +57,13 @@ struct Measurement {
   std::map<std::string, std::string> texts;
   /// By column name. Empty for a run that has no steady state, such as one with a fault.
   std::map<std::string, BatchMeans> batch_means;
+  /// For a figure in which the clocks' errors mostly cancel: the share of the error that can remain. It is not saved,
+  /// since an engine with several clocks turns it into a figure.
+  std::map<std::string, double> clock_error_shares;
 };
+
+/// The figure that bounds the clocks' part in another: "sync_delay_clock_error_us" for "sync_delay_us".
+std::string clock_error_name(std::string_view figure);
 
 struct Provenance;
 
@@ -82,7 +89,16 @@ struct Provenance {
   std::string processor;
   /// The host of each rank, in the order in which sites take them.
   std::vector<std::string> hosts;
+  /// The physical cores and the hardware threads that the launch was allowed, over all its machines.
   int cores = 0;
+  int threads = 0;
+  /// The first rank's cgroup quota, in CPUs. 0 if there is none.
+  double cpu_quota = 0;
+  /// The CPU that each of `hosts` was bound to, or -1, and what those CPUs come to, in words.
+  std::vector<int> cpus;
+  std::string binding;
+  /// What MPI chose to carry messages, such as "ob1 over vader, tcp".
+  std::string transport;
 
   friend bool operator==(const Provenance&, const Provenance&) = default;
 };

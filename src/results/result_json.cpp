@@ -33,8 +33,18 @@ std::string dump(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// Files from release 1.0 lack these.
+void for_later_fields(auto& provenance, auto visit) {
+  visit("threads", provenance.threads);
+  visit("cpu_quota", provenance.cpu_quota);
+  visit("cpus", provenance.cpus);
+  visit("binding", provenance.binding);
+  visit("transport", provenance.transport);
+}
+
 Json launch_json(const ResultSet& results, const Provenance& provenance) {
   Json launch = provenance;
+  for_later_fields(provenance, [&](const char* name, const auto& field) { launch[name] = field; });
   launch["engine"] = results.engine;
   launch["options"] = results.settings;
   return launch;
@@ -47,7 +57,7 @@ Json context_json(Json launches) {
   context["format_version"] = kFormatVersion;
   context["executable"] = "dmebench";
   context["host_name"] = context["hosts"].empty() ? Json("") : context["hosts"].front();
-  context["num_cpus"] = context["cores"];
+  context["num_cpus"] = std::max(context["cores"], context["threads"]);
   return context;
 }
 
@@ -172,6 +182,8 @@ class Decoder {
       launches.push_back({.engine = launch.at("engine"),
                           .settings = launch.at("options").get<Settings>(),
                           .provenance = launch.get<Provenance>()});
+      for_later_fields(launches.back().provenance,
+                       [&](const char* name, auto& field) { field = launch.value(name, field); });
     };
     std::ranges::for_each(context.at("earlier_launches"), add);
     add(context);

@@ -3,7 +3,7 @@
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 PATH=$(dirname "$(command -v "${MPIEXEC:-mpirun}")"):$PATH:/usr/sbin
-needs slurmctld slurmd sbatch munged ip
+needs slurmctld slurmd sbatch munged ip script
 if [[ -z ${HOSTS_SCRATCH:-} ]]; then
   "$hosts" run bash "$source_dir/tests/system/slurm_test.sh" "$source_dir" "$build_dir"
   exit
@@ -95,6 +95,57 @@ test_separate_one_rank_jobs_are_refused() {
   [[ ! -e apart.json ]] || fail "it wrote results"
 }
 
+# Usage: submit_and_expect EXIT WORDS PROGRAM SWEEP_TEXT [VARIABLE=VALUE...]
+submit_and_expect() {
+  local job
+  rm -rf case-results
+  printf '[mutex]\nsites = 2\nload = "high"\nrepetitions = 1\n%b\n' "$4" >case.toml
+  job=$(env DMEBENCH="$3" "${@:5}" sbatch --parsable --nodes=1 --ntasks-per-node=2 --output=case.out \
+    "$source_dir/jobs/slurm/sweep.sbatch" case.toml)
+  eventually queue_is_empty
+  expect "exit of the job with $4 ${*:5}" "$1:0" "$(job_field "$job" ExitCode)"
+  grep -q "$2" case.out || fail "the log does not say '$2'"
+}
+
+test_only_the_first_rank_can_fail_a_property() {
+  submit_and_expect 3 'srun: error.*nonesuch' "$dmebench" 'algorithms = "raymond"' DMEBENCH_MPI=nonesuch
+  submit_and_expect 3 'Component: nonesuch' "$dmebench" 'algorithms = "raymond"' OMPI_MCA_pml=nonesuch
+  submit_and_expect 2 raimond "$dmebench" 'algorithms = "raimond"'
+  submit_and_expect 1 unsafe "$build_dir/tests/dmebench_broken" 'algorithms = "two-tokens"\nlatency = "1ms"'
+}
+
+# The shell is task 0 of 4, with PMIx's variables as well as Slurm's. The other three read nothing, and end.
+test_an_interactive_shell() {
+  cat >typed <<END
+sweep() { "\${@:2}" '$dmebench' mutex -a raymond -n 4 --load high --entries 20 --repetitions 1 --format csv \\
+  </dev/null >"\$1.csv"; }
+sweep alone
+SLURM_OVERLAP=1 sweep mpirun mpirun -n 4
+sweep srun srun --overlap --mpi=pmix
+'$dmebench' mutex -a raymond -n 4 --load high --engine sim --format csv >sim.csv
+exit
+END
+  for plugin in none pmix; do
+    rm -f alone.csv mpirun.csv srun.csv sim.csv
+    timeout 120 script -qec "srun --mpi=$plugin --nodes=2 --ntasks=4 --pty bash --norc" /dev/null <typed >shell.out
+    for way in alone mpirun srun sim; do expect "$way, in a shell with --mpi=$plugin" ok "$(csv_column status <$way.csv)"; done
+    expect "the hosts that a plain command uses" 2 "$(csv_column hosts <alone.csv)"
+  done
+}
+
+# A stand-in, which the script knows by its library's path and which prints what it was given.
+test_intel_mpi_is_given_a_pmi_library() {
+  mkdir -p oneapi slurm/bin slurm/lib
+  printf '#!/bin/sh\necho "\tlibmpi.so.12 => /opt/intel/oneapi/mpi/lib/libmpi.so.12"\n' >oneapi/ldd
+  printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v srun)" >slurm/bin/srun
+  # shellcheck disable=SC2016  # the stand-in expands these
+  printf '#!/bin/sh\necho "given $I_MPI_PMI_LIBRARY and rank $PMI_RANK"\n' >oneapi/program
+  touch slurm/lib/libpmi2.so
+  chmod +x oneapi/* slurm/bin/srun
+  submit_and_expect 3 'given .*slurm/bin/../lib/libpmi2.so and rank 1' "$PWD/oneapi/program" '' \
+    "PATH=$PWD/oneapi:$PWD/slurm/bin:$PATH"
+}
+
 trap '(($? == 0)) || tail -n 30 ./*.out ./*/*.log >&2; rm -rf "$scratch"' EXIT
 installed="$scratch/installed copy"
 mkdir -p "$installed/bin" "$installed/share/dmebench"
@@ -104,3 +155,6 @@ start_slurm
 test_array_gives_a_merged_report
 test_a_job_that_is_cut_off_goes_on
 test_separate_one_rank_jobs_are_refused
+test_only_the_first_rank_can_fail_a_property
+test_an_interactive_shell
+test_intel_mpi_is_given_a_pmi_library

@@ -16,8 +16,8 @@ class ClockKeeper {
   /// Reads each clock that the first `sites` use, unless that was done a moment ago.
   void refresh(SiteId sites);
   [[nodiscard]] ClockModel model_of(SiteId site) const;
-  /// How far out a time between any two of the first `sites` can be, by now.
-  [[nodiscard]] Duration error_bound(SiteId sites) const;
+  /// How far out a time between any two of the first `sites` can have been, in the run that has just `ended`.
+  Duration error_bound(SiteId sites, Duration ended);
 
  private:
   struct Clock {
@@ -25,6 +25,8 @@ class ClockKeeper {
     ClockModel model;
     Duration next_reading{};
   };
+
+  ClockSample read(SiteId site);
 
   const Topology* topology_;
   Mailbox* mailbox_;

@@ -1,5 +1,7 @@
 #include "engines/mpi/clock_model.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace dmebench::mpi {
@@ -11,6 +13,11 @@ constexpr double kWorstDrift = 500e-6;
 constexpr Duration kMemory = std::chrono::seconds(30);
 
 }  // namespace
+
+Duration ClockModel::error_until(const ClockSample& later) const {
+  const Duration seen = to_reference(later.reading) - (later.reading + later.offset());
+  return std::max(error, std::chrono::abs(seen) + later.error());
+}
 
 void ClockEstimator::add(const ClockSample& sample) {
   samples_.push_back(sample);

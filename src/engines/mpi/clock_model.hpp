@@ -6,6 +6,8 @@
 
 namespace dmebench::mpi {
 
+struct ClockSample;
+
 /// Maps one monotonic clock onto the reference clock, which is the first rank's.
 struct ClockModel {
   /// At this reading of the local clock, the reference clock was `offset` ahead, give or take `error`.
@@ -24,6 +26,8 @@ struct ClockModel {
   [[nodiscard]] Duration error_at(Duration reference) const {
     return error + std::chrono::ceil<Duration>(std::chrono::abs(reference - offset - anchor) * drift_error);
   }
+  /// The bound on the error of any time from the anchor to a later sample. Steady drift is worst at one end.
+  [[nodiscard]] Duration error_until(const ClockSample& later) const;
 };
 
 /// One question and answer: the other clock was read somewhere between the two reference times.

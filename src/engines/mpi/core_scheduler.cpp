@@ -34,9 +34,10 @@ constexpr auto kRelaxed = std::memory_order_relaxed;
 
 CoreScheduler::CoreScheduler(const Doorbells& bells, const Topology& topology, SiteId sites)
     : bells_(&bells), self_(topology.self()) {
-  const auto cores = static_cast<SiteId>(topology.cpus_near(self_).size());
-  for (SiteId site = self_ + cores; site < sites; site += cores) members_.push_back(site);
-  for (SiteId site = self_ % cores; site <= self_; site += cores) members_.push_back(site);
+  for (SiteId step = 1; step <= sites; ++step) {
+    const SiteId site = (self_ + step) % sites;
+    if (topology.cpu_of(site) == topology.cpu_of(self_)) members_.push_back(site);
+  }
   Doorbells::Seat& seat = bells.seat(self_);
   seat.has_core = false;
   seat.dismissed = false;
@@ -45,8 +46,9 @@ CoreScheduler::CoreScheduler(const Doorbells& bells, const Topology& topology, S
   seat.waiting_since = kNever;
 }
 
-void CoreScheduler::open(const Doorbells& bells, const Topology& topology) {
-  for (SiteId site = 0; site < std::ssize(topology.cpus_near(0)); ++site) {
+void CoreScheduler::open(const Doorbells& bells, const Topology& topology, SiteId sites) {
+  for (SiteId site = 0; site < sites; ++site) {
+    if (topology.cpu_of(site) != site) continue;
     bells.seat(site).has_core = true;
     bells.wake(site);
   }

@@ -20,7 +20,7 @@ class CoreScheduler {
   CoreScheduler(const Doorbells& bells, const Topology& topology, SiteId sites);
 
   /// For site 0, once every site has its scheduler: gives each core to its first site.
-  static void open(const Doorbells& bells, const Topology& topology);
+  static void open(const Doorbells& bells, const Topology& topology, SiteId sites);
   /// For site 0: wakes every site, which from then on runs when it likes.
   static void close(const Doorbells& bells, SiteId sites);
 

@@ -19,10 +19,11 @@ void Echo::send(SiteId to, Duration value) const {
   MPI_Send(&value, sizeof value, MPI_BYTE, topology_->rank_of(to), 0, communicator_.get());
 }
 
-Duration Echo::receive(SiteId from) const {
+/// From any source, as protocol messages are, since MPICH takes longer over that. Only one peer speaks at a time.
+Duration Echo::receive() const {
   Duration value{};
   MPI_Request request{};
-  MPI_Irecv(&value, sizeof value, MPI_BYTE, topology_->rank_of(from), 0, communicator_.get(), &request);
+  MPI_Irecv(&value, sizeof value, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, communicator_.get(), &request);
   await(request);
   return value;
 }
@@ -36,7 +37,7 @@ double Echo::time_message(SiteId peer) const {
     if (batches.size() >= 3 && start - began > kBudget) break;
     for (int trip = 0; trip < kRoundTrips; ++trip) {
       send(peer, {});
-      receive(peer);
+      receive();
     }
     batches.push_back(local_time() - start);
   }
@@ -46,7 +47,7 @@ double Echo::time_message(SiteId peer) const {
 }
 
 void Echo::answer_timing() const {
-  while (receive(0) != kStop) send(0, {});
+  while (receive() != kStop) send(0, {});
 }
 
 ClockSample Echo::read_clock(SiteId peer) const {
@@ -55,7 +56,7 @@ ClockSample Echo::read_clock(SiteId peer) const {
   for (int reading = 0; reading < kReadings; ++reading) {
     ClockSample sample{.asked = local_time()};
     send(peer, {});
-    sample.reading = receive(peer);
+    sample.reading = receive();
     sample.answered = local_time();
     if (sample.error() < best.error()) best = sample;
   }
@@ -64,7 +65,7 @@ ClockSample Echo::read_clock(SiteId peer) const {
 }
 
 void Echo::answer_clock() const {
-  while (receive(0) != kStop) send(0, local_time());
+  while (receive() != kStop) send(0, local_time());
 }
 
 }  // namespace dmebench::mpi

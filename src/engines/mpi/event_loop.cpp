@@ -74,6 +74,7 @@ void EventLoop::await_start() {
     }
     early.emplace_back(*letter, std::vector(letter->body.begin(), letter->body.end()));
   }
+  waiter_->start();
   guarded([&] {
     if (unbuilt_) std::rethrow_exception(unbuilt_);
     program_->start();

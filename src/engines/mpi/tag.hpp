@@ -18,6 +18,8 @@ enum class Tag : std::uint8_t {
   poll,
   quiet_signal,
   collect,
+  /// No site needs this one's window any more.
+  rest,
   quit,
   // To site 0.
   ready,

@@ -12,12 +12,6 @@ using namespace std::chrono_literals;
 
 constexpr Duration kLongIdle = 2ms;
 
-void pin_to(int cpu) {
-  cpu_set_t mask{};
-  CPU_SET(cpu, &mask);
-  sched_setaffinity(0, sizeof mask, &mask);
-}
-
 }  // namespace
 
 Waiter::Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbox)
@@ -33,9 +27,7 @@ Waiter::Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbo
 void Waiter::join(SiteId sites, bool blocking) {
   const SiteId self = topology_->self();
   sites_ = sites;
-  if (const auto core = topology_->core_of(self); core && std::exchange(pinned_to_, core) != core) {
-    pin_to(topology_->cpus_near(self)[*core]);
-  }
+  meter_.prepare(topology_->cpu_of(self) == self ? &topology_->bindings()[self] : nullptr);
   spins_ = !topology_->crowded(self, sites);
   bool all_seated = true;
   for (SiteId site = 0; site < sites; ++site) all_seated = all_seated && bells_->seats(site);
@@ -43,7 +35,7 @@ void Waiter::join(SiteId sites, bool blocking) {
 }
 
 void Waiter::open() const {
-  if (scheduler_) CoreScheduler::open(*bells_, *topology_);
+  if (scheduler_) CoreScheduler::open(*bells_, *topology_, sites_);
 }
 
 void Waiter::close() const {
@@ -77,7 +69,7 @@ void Waiter::give_way(const RunClock& clock) {
   else if (!spins_) sched_yield();
 }
 
-Letter Waiter::await_letter() {
+Letter Waiter::await_letter(bool may_sleep) {
   const SiteId self = topology_->self();
   // Every sender rings site 0 only if all share its host. Any other site hears only from site 0.
   const bool will_be_rung = bells_->seats(self) && (self != 0 || topology_->host_count(topology_->size()) == 1);
@@ -85,7 +77,7 @@ Letter Waiter::await_letter() {
     if (const std::optional<Letter> letter = mailbox_->receive()) return *letter;
     mailbox_->advance_sends();
     const Duration waited = local_time() - began;
-    if (mailbox_->busy() || (will_be_rung ? bells_->seat(self).has_mail() : waited < 200us)) {
+    if (!may_sleep || mailbox_->busy() || (will_be_rung ? bells_->seat(self).has_mail() : waited < 200us)) {
       sched_yield();
     } else if (will_be_rung) {
       Doorbells::Seat& seat = bells_->seat(self);

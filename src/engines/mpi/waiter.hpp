@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engines/mpi/core_scheduler.hpp"
+#include "engines/mpi/disturbance.hpp"
 #include "engines/mpi/mailbox.hpp"
 
 namespace dmebench::mpi {
@@ -12,7 +13,7 @@ class Waiter {
  public:
   Waiter(const Topology& topology, const Doorbells& bells, Mailbox& mailbox);
 
-  /// Takes a core, and picks the way of waiting that suits a point of this many sites. Sites that block in MPI
+  /// Picks the way of waiting that suits a point of this many sites. Sites that block in MPI
   /// cannot pass a core on.
   void join(SiteId sites, bool blocking);
   /// Site 0 opens the run once all have joined, and closes it once all are quiet.
@@ -20,7 +21,10 @@ class Waiter {
   void close() const;
   /// Returns once the run is open and this site may run.
   void await_opening() const;
+  /// The site calls this as its run starts.
+  void start() { meter_.start(); }
   void leave();
+  [[nodiscard]] CpuMeter& meter() { return meter_; }
 
   /// False only if a poll is sure to find nothing, which saves the call to MPI.
   [[nodiscard]] bool may_have_mail() {
@@ -35,18 +39,19 @@ class Waiter {
   void wait(const RunClock& clock, Duration deadline, Duration waiting_since, Duration idle_for);
   /// In a run, for a site that has work without end.
   void give_way(const RunClock& clock);
-  /// Outside a run, at next to no cost to the ranks that are in one.
-  Letter await_letter();
+  /// Outside a run, at next to no cost to the ranks that are in one. A rank may not sleep while another's
+  /// one-sided call could be waiting for it.
+  Letter await_letter(bool may_sleep = true);
 
  private:
   const Topology* topology_;
   const Doorbells* bells_;
   Mailbox* mailbox_;
+  CpuMeter meter_;
   SiteId sites_ = 0;
   bool spins_ = false;
   /// A site that is woken early polls anyway, which brings MPI back into the cache before the message comes.
   bool just_woken_ = false;
-  std::optional<std::size_t> pinned_to_;
   std::optional<CoreScheduler> scheduler_;
 };
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+
+#include "base/text.hpp"
+#include "engines/mpi/transport.hpp"
 
 namespace dmebench::mpi {
 namespace {
@@ -12,20 +14,25 @@ namespace {
 /// The algorithm's words, and then as much again for the protected data.
 using Contents = std::array<RemoteMemory::Word, 2 * RemoteMemory::kWords>;
 
-bool atomics_may_crash_between_hosts() {
-  return mpi_library().starts_with("Open MPI v4") && std::getenv("OMPI_MCA_osc") == nullptr;
+/// The one-sided components that the user or the site has named. A list that only rules some out names none.
+std::vector<std::string> chosen_components() {
+  const std::string choice = open_mpi_setting("osc");
+  return split(choice.starts_with('^') ? "" : choice);
 }
 
 }  // namespace
 
 Window::Window(const World& world, const Topology& topology) : topology_(&topology) {
   const bool one_host = topology.host_count(topology.size()) == 1;
-  if (!one_host && atomics_may_crash_between_hosts()) {
-    trouble_ = "Open MPI 4's default one-sided atomics can crash or hang between hosts; set OMPI_MCA_osc=ucx to try";
+  const std::vector<std::string> chosen = chosen_components();
+  if (!one_host && chosen.empty() && mpi_library().starts_with("Open MPI v4")) {
+    trouble_ = "Open MPI 4's default one-sided atomics can crash or hang between hosts; set OMPI_MCA_osc=sm,ucx to try";
     return;
   }
-  // On one host, asking for shared memory makes Open MPI 4 pick the one component whose atomics do not crash.
-  const auto allocate = one_host ? MPI_Win_allocate_shared : MPI_Win_allocate;
+  // On one host, asking for shared memory makes Open MPI 4 pick the one component whose atomics do not crash. UCX's
+  // refuses to share memory.
+  const bool only_ucx = std::ranges::count(chosen, "ucx") > 0 && std::ranges::count(chosen, "sm") == 0;
+  const auto allocate = one_host && !only_ucx ? MPI_Win_allocate_shared : MPI_Win_allocate;
   void* base = nullptr;
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   const int status = allocate(sizeof(Contents), sizeof(Word), MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window_);

@@ -26,8 +26,8 @@ World::World() {
   const auto refusal = [&] {
     return InputError(
         "the launcher started {} separate one-rank jobs; give srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH), or use "
-        "the mpirun of the MPI that dmebench was built with",
-        launch.size);
+        "{}, the launcher of the MPI that dmebench was built with",
+        launch.size, own_launcher());
   };
 #ifdef OPEN_MPI
   if (!launch.connected) throw refusal();  // version 4 would abort in MPI_Init, with a page of advice for each rank
