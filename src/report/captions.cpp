@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "report/conditions.hpp"
 #include "report/grid.hpp"
 #include "report/ranking.hpp"
 #include "report/schema.hpp"
@@ -70,7 +71,7 @@ void note_machine(const Rows& rows, Notes& notes) {
                     format_site_list({crowded.begin(), crowded.end()})));
   }
   if (clock_error > 0) {
-    notes.push_back(fmt::format("Clocks agree within {} µs. A delay below its row's bound is shown as < that bound.",
+    notes.push_back(fmt::format("Clocks agree within {} µs. A delay below its own bound is shown as < that bound.",
                                 rounded(clock_error)));
   }
 }
@@ -117,11 +118,12 @@ std::string settings_text(const Settings& settings) {
 std::string machine_text(const Section& section) {
   const Provenance& first = *section.launches.front();
   if (section.engine == "sim") return "commit " + first.commit;
-  return fmt::format("{} on {} with {} ({}), commit {}",
+  return fmt::format("{} on {} with {} ({}{}){}, commit {}",
                      counted(section.launches, "rank", [](const Provenance& launch) { return launch.hosts.size(); }),
                      counted(section.launches, "host", count_hosts),
                      counted(section.launches, "core", [](const Provenance& launch) { return launch.cores; }),
-                     first.processor, first.commit);
+                     first.processor, first.cpu_quota > 0 ? fmt::format(", quota {}", rounded(first.cpu_quota)) : "",
+                     first.transport.empty() ? "" : ", by " + first.transport, first.commit);
 }
 
 std::string section_title(const Section& section) {
@@ -184,6 +186,7 @@ std::vector<std::string> section_notes(const Section& section) {
   note_method(section, rows, notes);
   note_machine(rows, notes);
   note_lateness(rows, notes);
+  note_disturbance(rows, notes);
   note_failures(section, rows, notes);
   if (section.schema->annotate != nullptr) section.schema->annotate(section, notes);
   return notes;

@@ -49,7 +49,7 @@ Cell figure_cell(const Row& row, const Column& column, const Scale& scale, bool 
   const Estimate* estimate = row.find(column.name);
   const double divisor = scale.divisor > 0 ? scale.divisor : row.message_time.value_or(0);
   if (estimate == nullptr || divisor == 0) return {"-"};
-  if (row.lost_in_clock_error(column.name)) return {'<' + rounded(*row.value("clock_error_us") / divisor)};
+  if (row.lost_in_clock_error(column.name)) return {'<' + rounded(row.clock_error(column.name) / divisor)};
   if (column.quantity == Quantity::share) return {fmt::format("{:.2f}", estimate->value)};
   if (column.has(kHarm) && estimate->value == 0) return {"unaffected"};
   const std::string figure =

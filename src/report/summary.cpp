@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "report/conditions.hpp"
 #include "report/ranking.hpp"
 #include "report/schema.hpp"
 
@@ -38,23 +39,30 @@ std::vector<std::vector<Sourced>> group_in_order(const std::vector<Sourced>& rec
 /// Virtual time does not depend on the machine.
 auto conditions_of(const Sourced& each) {
   const Provenance& launch = each.launch();
-  const std::string_view processor = each.set->engine == "sim" ? std::string_view() : launch.processor;
+  using Machine = std::tuple<std::string_view, std::string_view, double>;
+  const Machine machine =
+      each.set->engine == "sim" ? Machine() : Machine(launch.processor, launch.transport, launch.cpu_quota);
   return std::tuple_cat(std::tie(each.record->point.family, each.set->engine, each.set->settings, launch.version,
                                  launch.commit, launch.mpi_library),
-                        std::tuple(processor));
+                        machine);
 }
 
-/// How the point's own sites sat on the machine.
-std::pair<double, double> placement_of(const Sourced& each) {
+using Placement = std::array<double, kPlacementFigures.size()>;
+
+Placement placement_of(const Sourced& each) {
   const auto& figures = each.record->measurement.figures;
-  const auto figure = [&](const char* name) { return figures.contains(name) ? figures.at(name) : 0; };
-  return {figure("hosts"), figure("oversubscribed")};
+  Placement placement{};
+  std::ranges::transform(kPlacementFigures, placement.begin(), [&](std::string_view name) {
+    const auto figure = figures.find(std::string(name));
+    return figure == figures.end() ? 0 : figure->second;
+  });
+  return placement;
 }
 
 /// The cores, and which ranks share a host, whatever the hosts are called.
 std::string shape_of(const Provenance& launch) {
   std::map<std::string_view, std::size_t> numbers;
-  std::string shape = std::to_string(launch.cores);
+  std::string shape = std::to_string(launch.cores) + ' ' + launch.binding;
   for (const std::string& host : launch.hosts)
     shape += ' ' + std::to_string(numbers.emplace(host, numbers.size()).first->second);
   return shape;
@@ -62,10 +70,10 @@ std::string shape_of(const Provenance& launch) {
 
 /// Launches of several sizes share a section, unless they placed one N in two ways.
 std::vector<std::vector<Sourced>> split_by_placement(const std::vector<Sourced>& records) {
-  std::map<SiteId, std::pair<double, double>> placements;
+  std::map<SiteId, Placement> placements;
   const bool agree = std::ranges::all_of(records, [&](const Sourced& each) {
     const auto placement = placement_of(each);
-    return placement.first == 0 ||
+    return placement == Placement{} ||
            placements.try_emplace(each.record->point.sites, placement).first->second == placement;
   });
   if (agree) return {records};
@@ -123,6 +131,7 @@ void estimate_figures(Row& row, const std::vector<const Measurement*>& repetitio
   std::vector<std::string> worst{"clock_error_us"};
   for (const Column& column : row.schema->columns) {
     if (column.has(kTakesWorst)) worst.emplace_back(column.name);
+    if (column.has(kSpansClocks)) worst.push_back(clock_error_name(column.name));
   }
   for (const std::string& name : worst) {
     for (const Measurement* repetition : repetitions) {
@@ -223,9 +232,15 @@ std::string Row::text(const std::string& name) const {
   return "";
 }
 
-bool Row::lost_in_clock_error(std::string_view figure) const {
+double Row::clock_error(std::string_view figure) const {
   const Column* column = schema->find(figure);
-  return column != nullptr && column->has(kSpansClocks) && value(figure) > 0 && value(figure) < value("clock_error_us");
+  if (column == nullptr || !column->has(kSpansClocks)) return 0;
+  return value(clock_error_name(figure)).value_or(value("clock_error_us").value_or(0));
+}
+
+bool Row::lost_in_clock_error(std::string_view figure) const {
+  const double error = clock_error(figure);
+  return error > 0 && value(figure).value_or(0) != 0 && value(figure) < error;
 }
 
 bool Row::ran_late() const { return value("lateness_us") > kMostLateShare * message_time.value_or(0); }

@@ -46,6 +46,8 @@ struct Row {
   /// From the first sample that has it. Empty if none has.
   [[nodiscard]] std::string text(const std::string& name) const;
 
+  /// How far the clocks can have put the figure out.
+  [[nodiscard]] double clock_error(std::string_view figure) const;
   /// Whether the figure spans two clocks, and is smaller than the error between them.
   [[nodiscard]] bool lost_in_clock_error(std::string_view figure) const;
   /// Whether messages were delivered so long after their added delay that the times tell of the machine.

@@ -28,3 +28,11 @@ check_delays one-host 1 "${MPIEXEC:-mpirun}" -n 4 \
   sh -c 'exec unshare --time --fork --monotonic $((OMPI_COMM_WORLD_RANK * 7 % 4 * 3000 + 1)) "$0" "$@"'
 "$hosts" run true
 check_delays four-hosts 4 env HOSTS_CLOCK_STEP=3000 HOSTS_SLOTS=1 "$hosts" run "$hosts" mpirun
+
+# With no added delay, the clocks' error is more than a hand-off takes. It must cancel in every algorithm's mean.
+HOSTS_CLOCK_STEP=3000 HOSTS_SLOTS=1 timeout 400 "$hosts" run "$hosts" mpirun \
+  "$dmebench" mutex -n 4 --load high --entries 32 --repetitions 2 --format csv >bare.csv
+for column in algorithm sync_delay_us sync_delay_clock_error_us clock_error_us; do csv_column $column <bare.csv >$column; done
+paste -d, algorithm sync_delay_us sync_delay_clock_error_us clock_error_us | tee delays
+awk -F, '!($2 > 0 && $3 > 0 && $3 < $4) { bad = 1 } END { exit bad || NR < 10 }' delays ||
+  fail "a sync delay is missing, or has no bound of its own"

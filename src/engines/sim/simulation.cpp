@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "experiment/message_queue.hpp"
 #include "experiment/watchdog.hpp"
+#include "os/cores.hpp"
 #include "os/crash_note.hpp"
 #include "os/interrupt.hpp"
 #include "os/machine.hpp"

@@ -179,6 +179,16 @@ void add_throughput(const MutexPlan& plan, const Tally& tally, Measurement& meas
   if (measurement.seconds > 0) measurement.figures["throughput_per_s"] = timed / measurement.seconds;
 }
 
+/// A clock that is ahead lengthens the hand-off to its site and shortens the one from it. So an unbroken chain of
+/// hand-offs has the clock error of just one. A hand-off to a site that was not waiting breaks the chain.
+void add_clock_error_share(const Tally& tally, Measurement& measurement) {
+  std::uint64_t delays = 0;
+  for (const PhaseTally& phase : tally.phases) delays += phase.sync_delay.count;
+  if (delays == 0) return;
+  const std::uint64_t chains = std::min(tally.handoffs - delays + 1, delays);
+  measurement.clock_error_shares["sync_delay_us"] = static_cast<double>(chains) / static_cast<double>(delays);
+}
+
 void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measurement) {
   measurement.iterations = tally.response.overall().count;
   if (measurement.iterations == 0) return;
@@ -206,6 +216,7 @@ void add_times(const MutexPlan& plan, const Tally& tally, Measurement& measureme
   figures["overtaken_share"] = low ? 0 : static_cast<double>(tally.overtaken) / timed;
   if (!low && !is_one_sided(plan) && tally.sync_hops.count > 0) figures["sync_hops"] = tally.sync_hops.value();
   if (plan.load.kind == LoadKind::high) add_fairness(plan, tally, figures);
+  if (plan.load.kind == LoadKind::high && has_steady_state(plan)) add_clock_error_share(tally, measurement);
   if (open) {
     figures["offered_per_s"] = plan.load.rate;
     figures["saturated"] = saturated(plan, tally) ? 1 : 0;
