@@ -32,7 +32,9 @@ check_delays four-hosts 4 env HOSTS_CLOCK_STEP=3000 HOSTS_SLOTS=1 "$hosts" run "
 # With no added delay, the clocks' error is more than a hand-off takes. It must cancel in every algorithm's mean.
 HOSTS_CLOCK_STEP=3000 HOSTS_SLOTS=1 timeout 400 "$hosts" run "$hosts" mpirun \
   "$dmebench" mutex -n 4 --load high --entries 32 --repetitions 2 --format csv >bare.csv
-for column in algorithm sync_delay_us sync_delay_clock_error_us clock_error_us; do csv_column $column <bare.csv >$column; done
-paste -d, algorithm sync_delay_us sync_delay_clock_error_us clock_error_us | tee delays
+for column in algorithm sync_delay_us sync_delay_clock_error_us clock_error_us; do
+  csv_column "$column" <bare.csv >"$column.txt"
+done
+paste -d, {algorithm,sync_delay_us,sync_delay_clock_error_us,clock_error_us}.txt | tee delays
 awk -F, '!($2 > 0 && $3 > 0 && $3 < $4) { bad = 1 } END { exit bad || NR < 10 }' delays ||
   fail "a sync delay is missing, or has no bound of its own"

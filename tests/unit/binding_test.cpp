@@ -51,8 +51,8 @@ std::vector<Allowance> unbound(const os::Machine& machine, int ranks, os::Quota 
   return all;
 }
 
-Bindings place(const os::Machine& machine, int ranks, const std::set<int>& busy = {}) {
-  return mpi::bind_ranks(machine, unbound(machine, ranks), busy);
+Bindings place(const os::Machine& machine, int ranks, const mpi::Rivals& rivals = {}) {
+  return mpi::bind_ranks(machine, unbound(machine, ranks), rivals);
 }
 
 std::vector<int> cpus(const Bindings& bindings) {
@@ -169,7 +169,8 @@ TEST(Binding, ASecondRunTakesOtherCores) {
   const std::string file = scratch.write("claims", "");
   const auto launch = [&](const os::CpuClaims& claims, int ranks) {
     std::vector<int> chosen;
-    claims.claim(machine.allowed, [&](const std::set<int>& taken) { return chosen = cpus(place(machine, ranks, taken)); });
+    claims.claim(machine.allowed,
+                 [&](const std::set<int>& taken) { return chosen = cpus(place(machine, ranks, {.claimed = taken})); });
     return chosen;
   };
   {
@@ -180,6 +181,7 @@ TEST(Binding, ASecondRunTakesOtherCores) {
     EXPECT_EQ(launch(os::CpuClaims(file), 30).front(), 64) << "only the other socket has room for all";
   }
   EXPECT_THAT(launch(os::CpuClaims(file), 2), ElementsAre(0, 2));
+  EXPECT_THAT(cpus(place(made_up("core:3 pu:1"), 3, {.claimed = {0}, .busy = {1}})), ElementsAre(2, 1, 0));
 }
 
 TEST(Quota, TheTightestOnTheWayToTheGroupApplies) {

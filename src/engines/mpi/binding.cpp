@@ -33,9 +33,12 @@ Cores usable_cores(const os::Machine& machine, std::span<const Allowance> ranks)
 }
 
 /// Best first. Home is the first NUMA node, of those that the first rank may use, that has room for most ranks.
-void order_by_preference(Cores& cores, std::span<const Allowance> ranks, const std::set<int>& busy) {
-  const auto is_busy = [&](const os::Core& core) {
-    return std::ranges::any_of(core.cpus, [&](int cpu) { return busy.contains(cpu); });
+void order_by_preference(Cores& cores, std::span<const Allowance> ranks, const Rivals& rivals) {
+  const auto rivalry = [&](const os::Core& core) {
+    const auto has = [&](const std::set<int>& cpus) {
+      return std::ranges::any_of(core.cpus, [&](int cpu) { return cpus.contains(cpu); });
+    };
+    return (has(rivals.claimed) ? 2 : 0) + (has(rivals.busy) ? 1 : 0);
   };
   const Allowance& first = ranks.front();
   const std::size_t needed = std::min(ranks.size(), cpus_within(first.quota));
@@ -43,11 +46,11 @@ void order_by_preference(Cores& cores, std::span<const Allowance> ranks, const s
   for (const os::Core& core : cores) {
     if (std::ranges::find_first_of(core.cpus, first.cpus) == core.cpus.end()) continue;
     std::size_t& free = room[core.numa_node];
-    if (!is_busy(core) && free < needed) ++free;
+    if (rivalry(core) == 0 && free < needed) ++free;
   }
   const int home = std::ranges::max_element(room, {}, [](const auto& node) { return node.second; })->first;
   std::ranges::stable_sort(
-      cores, {}, [&](const os::Core& core) { return std::tuple(is_busy(core), core.kind, core.numa_node != home); });
+      cores, {}, [&](const os::Core& core) { return std::tuple(rivalry(core), core.kind, core.numa_node != home); });
 }
 
 /// Hands out CPUs, each time the least loaded.
@@ -99,10 +102,9 @@ std::string counted(int count, std::string_view noun) {
 
 }  // namespace
 
-std::vector<Binding> bind_ranks(const os::Machine& machine, std::span<const Allowance> ranks,
-                                const std::set<int>& busy) {
+std::vector<Binding> bind_ranks(const os::Machine& machine, std::span<const Allowance> ranks, const Rivals& rivals) {
   Cores cores = usable_cores(machine, ranks);
-  order_by_preference(cores, ranks, busy);
+  order_by_preference(cores, ranks, rivals);
 
   // Those with least choice go first. The rest are dealt in turn, since a lock most often goes on to the next site,
   // whose core can then have it ready.

@@ -20,6 +20,12 @@ struct Allowance {
   os::Quota quota;
 };
 
+/// The CPUs that others use. Another launch is worse than another program, which the kernel can move.
+struct Rivals {
+  std::set<int> claimed;
+  std::set<int> busy;
+};
+
 struct Binding {
   int rank = 0;
   /// Any number that tells the machine from others.
@@ -30,12 +36,11 @@ struct Binding {
 };
 
 /// Gives each rank a core of its own if it can, then a thread of its own, and then deals them round. It prefers
-/// cores with no `busy` CPU, fast cores, and one NUMA node. Under a quota of k CPUs it uses k, so as not to be frozen.
+/// cores with no rival, fast cores, and one NUMA node. Under a quota of k CPUs it uses k, so as not to be frozen.
 ///
 /// A point of N sites takes the first N, so the ranks of a host change places to put those with the best cores of
 /// their own first. The first rank stays first.
-std::vector<Binding> bind_ranks(const os::Machine& machine, std::span<const Allowance> ranks,
-                                const std::set<int>& busy);
+std::vector<Binding> bind_ranks(const os::Machine& machine, std::span<const Allowance> ranks, const Rivals& rivals);
 
 /// What some sites take up, over all their machines.
 struct Footprint {

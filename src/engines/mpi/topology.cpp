@@ -87,8 +87,7 @@ MachinePlan plan_machine(int self, const std::vector<Whereabouts>& ranks, std::v
   const os::Machine machine = os::read_machine();
   MachinePlan plan{.cores = machine.count_cores(cpus), .threads = static_cast<int>(cpus.size())};
   claims.claim(cpus, [&](std::set<int> taken) {
-    taken.insert(busy.begin(), busy.end());
-    plan.bindings = bind_ranks(machine, allowances, taken);
+    plan.bindings = bind_ranks(machine, allowances, {std::move(taken), busy});
     std::vector<int> chosen;
     for (const Binding& binding : plan.bindings)
       chosen.insert(chosen.end(), binding.core.cpus.begin(), binding.core.cpus.end());
