@@ -32,7 +32,7 @@ TEST(Launch, OnlyTheFirstRankCanFailAProperty) {
   for (const std::string status : {"0", "1", "2"}) {
     const Finished run = run_with(stand_in_launcher(scratch, "echo no slots >&2; exit " + status));
     EXPECT_EQ(run.status, 3);
-    EXPECT_THAT(run.err, testing::ContainsRegex("^no slots\ndmebench: the launch failed.*status " + status));
+    EXPECT_THAT(run.err, testing::ContainsRegex("^no slots\n.*another MPI.*the launch failed.*status " + status));
   }
   const Finished unsafe = run_broken("mutex -a two-tokens -n 2 --load high --latency 1ms");
   EXPECT_EQ(unsafe.status, 1);

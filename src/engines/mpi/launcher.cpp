@@ -116,6 +116,10 @@ void explain_failure(const std::string& launcher, int status) {
   if (code == static_cast<int>(Exit::incomplete)) return;  // a rank gave up, and said why
   if (code > 128)
     return fmt::print(stderr, "dmebench: a rank or mpirun died (status {}), so the run is incomplete\n", code);
+  if (launcher != own_launcher()) {
+    fmt::print(stderr, "dmebench: {} may be another MPI's launcher; this program's own is {}\n", launcher,
+               own_launcher());
+  }
   const std::vector<std::string> settings = variables_starting({"OMPI_MCA_", "PRTE_MCA_", "MPIR_CVAR_", "I_MPI_"});
   fmt::print(
       stderr,
