@@ -12,12 +12,17 @@ namespace {
 
 long protocol_sends = 0;
 long unreceived = 0;
+/// Only those between the first and last sends of a run count, since a disturbed run is set up again.
 long allocations = 0;
+long allocations_since_send = 0;
 
 void count_send(int tag) {
   using dmebench::mpi::Tag;
   const Tag kind = dmebench::mpi::WireTag{tag}.tag();
-  if (kind == Tag::protocol) ++protocol_sends;
+  if (kind == Tag::protocol) {
+    if (protocol_sends++ > 0) allocations += allocations_since_send;
+    allocations_since_send = 0;
+  }
   // Only the last run counts, and not the warm-up before it.
   if (kind == Tag::prepare || kind == Tag::ready) protocol_sends = 0;
 }
@@ -25,7 +30,7 @@ void count_send(int tag) {
 }  // namespace
 
 void* operator new(std::size_t size) {
-  ++allocations;
+  ++allocations_since_send;
   if (void* memory = std::malloc(size)) return memory;
   throw std::bad_alloc();
 }
