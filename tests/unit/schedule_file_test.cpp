@@ -40,12 +40,16 @@ TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
 
 TEST(ScheduleFile, TextbookNotationIsTheSameAsATable) {
   const std::string table = read("process,action,resource\n1,read,x\n12,write,y\n1,commit\n12,write,x\n").setting;
-  for (const char* text : {"r1(x) w12(y) c1 w12(x)", "S1: R1[x]; W12[y]; C1; W12[x];\r\n", "r1(x)w12(y)c1w12(x)",
+  for (const char* text : {"r1(x) w12(y) c1 w12(x)", "S1: R1[x]; W12[y]; C1; W12[x];\r\n", "```text\nr1(x)w12(y)c1w12(x)\n```",
                            "# a comment\nH =\nb1, r_1( x ),\nw12 (y)  # another\ne1\nw12(x).", "r₁(x) w₁₂(y) c₁ w₁₂(x)",
                            "sl1(x) r1(x) xl12(y) w12(y) r12(y) a1 l12(x)"}) {
     EXPECT_EQ(read(text).setting, table) << text;
   }
   EXPECT_THAT(read("r1(x) a1").notes, ElementsAre(HasSubstr("rollback")));
+}
+
+TEST(ScheduleFile, ATableMayNameAProcessLikeAnOperation) {
+  EXPECT_THAT(read("process,action,resource\nT1 (batch),lock,x\n").process_names, ElementsAre("T1 (batch)"));
 }
 
 TEST(ScheduleFile, SharedLocksUpgradesAndRepeatsGiveTheRightVictim) {
@@ -82,6 +86,7 @@ TEST(ScheduleFile, AMistakeIsNamedWithItsLine) {
            {"process,action,resource,mode\na,write,x,S\n", "2: a write cannot be 'S'"},
            {"process,action,resource,kind\na,lock,x,S\n", "1: the column 'kind' may hold lock modes"},
            {"r1(x)\nq2(x)", "2: 'q2(x)' is not an operation"},
+           {"Exercise 3\nr1(x)", "1: 'Exercise' is not an operation"},
            {"r1(x) w2 c1", "1: 'w2' is not an operation"},
            {"r1(x) w2(x c1", "1: 'w2(x' is not an operation"},
            {"r1(x) w2(x,y)", "1: 'w2(x,y)' may name several items"},

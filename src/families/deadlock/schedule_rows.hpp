@@ -21,7 +21,7 @@ using TakeRow = std::function<void(const ScheduleRow&)>;
 /// Reads a table with the columns process, action and resource, and perhaps mode.
 void read_schedule_table(const std::string& name, std::string_view text, const TakeRow& take);
 
-/// Whether the text starts as "r1(x) w2(x) c1" does.
+/// Whether a line starts as "r1(x) w2(x) c1" does, before any that could be the header of a table.
 bool is_textbook_schedule(std::string_view text);
 void read_textbook_schedule(const std::string& name, std::string_view text, const TakeRow& take);
 

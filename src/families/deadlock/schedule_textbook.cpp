@@ -62,14 +62,14 @@ std::optional<Operation> take_operation(std::string_view& text) {
   return operation;
 }
 
-/// Calls `visit(number, line)` until it says false, for each line that is not empty or a comment.
+/// Calls `visit(number, line)` until it says false, for each line that is not empty, a comment or a Markdown fence.
 void for_each_line(std::string_view text, auto visit) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     line = trim(line.substr(0, line.find('#')));
     skip(line, kSeparators);
-    if (!line.empty() && !visit(number, line)) return;
+    if (!line.empty() && !line.starts_with("```") && !visit(number, line)) return;
   }
 }
 
@@ -95,7 +95,7 @@ std::optional<Action> action_of(const Operation& operation, std::string_view wri
   const auto found = kVerbs.find(operation.verb);
   const bool takes_item = found != kVerbs.end() && found->second && *found->second < commit;
   if (found == kVerbs.end() || takes_item != operation.item.has_value() || operation.item == "") {
-    throw InputError("{}: '{}' is not an operation such as r1(x), w1(x), c1 or a1", where, written);
+    throw InputError("{}: '{}' is not an operation such as r1(x), w1(x), c1 or a1; a remark starts with '#'", where, written);
   }
   if (takes_item && operation.item->find_first_of(",;=([") != std::string_view::npos) {
     throw InputError("{}: '{}' may name several items, or a value; give an operation one item", where, written);
@@ -108,13 +108,14 @@ std::optional<Action> action_of(const Operation& operation, std::string_view wri
 bool is_textbook_schedule(std::string_view text) {
   bool found = false;
   for_each_line(text, [&](std::size_t /*number*/, std::string_view line) {
+    const bool may_be_header = lower_case(line).find("process") != std::string::npos;
     take_label(line);
     while (const std::optional<Operation> operation = take_operation(line)) {
       found = operation->item.has_value();
       if (found) break;
       skip(line, kSeparators);
     }
-    return !found && line.empty();
+    return !found && !may_be_header;
   });
   return found;
 }
