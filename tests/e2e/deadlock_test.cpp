@@ -77,7 +77,8 @@ TEST(DeadlockOnRanks, AMissedDeadlockFailsAndTheSweepGoesOn) {
 
 TEST(DeadlockOnRanks, ACrashedDetectorIsAFindingAndNoFailure) {
   const Scratch scratch;
-  const std::vector<CsvRow> rows = deadlock_rows("-n 4 -a central-graph,edge-chasing --fault crash-detector:0 --graph " +
+  const std::vector<CsvRow> rows =
+      deadlock_rows("-n 4 -a central-graph,edge-chasing --fault crash-detector:0 --graph " +
                     test::quoted(scratch.write("graph.csv", "waiter,holder\na,b\nb,a\nc,d\nd,c\n")));
   ASSERT_EQ(rows.size(), 2);
   for (const CsvRow& row : rows) EXPECT_EQ(number(row, "missed"), row.at("algorithm") == "central-graph" ? 2 : 1);

@@ -71,7 +71,8 @@ TEST(DeadlockModes, UpgradesAddDeadlocksToTheSameLocks) {
   EXPECT_GT(run(built_in(upgraders, 4), "edge-chasing")["deadlocks"], 5);
   const auto resources_of = [](const WorkloadShape& shape) {
     std::vector<ResourceId> resources;
-    for (const Claim& claim : strongest_claims(*make_workload(shape, 4).script(1, 2, 3))) resources.push_back(claim.resource);
+    for (const Claim& claim : strongest_claims(*make_workload(shape, 4).script(1, 2, 3)))
+      resources.push_back(claim.resource);
     return resources;
   };
   EXPECT_EQ(resources_of(readers), resources_of(upgraders));
@@ -100,7 +101,8 @@ std::vector<std::string> grants_to(ProcessId process, DeadlockPlan plan, std::st
   for (const LogEntry& entry : dynamic_cast<DeadlockExperiment&>(*outcome->experiment).log()) {
     if (entry.kind != LogEntry::Kind::granted || entry.process != process) continue;
     attempts.resize(std::max<std::size_t>(attempts.size(), entry.attempt + 1));
-    attempts[entry.attempt] += (attempts[entry.attempt].empty() ? "" : " ") + plan.workload().resource_name(entry.resource);
+    attempts[entry.attempt] +=
+        (attempts[entry.attempt].empty() ? "" : " ") + plan.workload().resource_name(entry.resource);
   }
   return attempts;
 }
@@ -154,7 +156,8 @@ TEST(DeadlockBudget, ALongCycleCostsNoMoreThanItsAlgorithmMust) {
   // Each prefix of the one path is pushed once.
   EXPECT_LT(run(plan_for(graph(rows), 4), "path-pushing")["control_bytes"], 4 * sizeof(Wait) * kLength * kLength);
   for (const char* method : {"diffusion", "bracha-toueg"}) {
-    const Result result = run(built_in({.kind = WorkloadKind::ring, .model = WaitModel::any, .length = 200}, 4), method);
+    const Result result =
+        run(built_in({.kind = WorkloadKind::ring, .model = WaitModel::any, .length = 200}, 4), method);
     EXPECT_LT(result["control_bytes"] / result["control_messages"], 100) << method;
   }
 }

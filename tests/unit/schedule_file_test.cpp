@@ -40,9 +40,10 @@ TEST(ScheduleFile, EveryFormGivesTheSameSchedule) {
 
 TEST(ScheduleFile, TextbookNotationIsTheSameAsATable) {
   const std::string table = read("process,action,resource\n1,read,x\n12,write,y\n1,commit\n12,write,x\n").setting;
-  for (const char* text : {"r1(x) w12(y) c1 w12(x)", "S1: R1[x]; W12[y]; C1; W12[x];\r\n", "```text\nr1(x)w12(y)c1w12(x)\n```",
-                           "# a comment\nH =\nb1, r_1( x ),\nw12 (y)  # another\ne1\nw12(x).", "r₁(x) w₁₂(y) c₁ w₁₂(x)",
-                           "sl1(x) r1(x) xl12(y) w12(y) r12(y) a1 l12(x)"}) {
+  for (const char* text :
+       {"r1(x) w12(y) c1 w12(x)", "S1: R1[x]; W12[y]; C1; W12[x];\r\n", "```text\nr1(x)w12(y)c1w12(x)\n```",
+        "# a comment\nH =\nb1, r_1( x ),\nw12 (y)  # another\ne1\nw12(x).", "r₁(x) w₁₂(y) c₁ w₁₂(x)",
+        "sl1(x) r1(x) xl12(y) w12(y) r12(y) a1 l12(x)"}) {
     EXPECT_EQ(read(text).setting, table) << text;
   }
   EXPECT_THAT(read("r1(x) a1").notes, ElementsAre(HasSubstr("rollback")));
@@ -55,11 +56,12 @@ TEST(ScheduleFile, ATableMayNameAProcessLikeAnOperation) {
 TEST(ScheduleFile, SharedLocksUpgradesAndRepeatsGiveTheRightVictim) {
   for (const auto& [text, victim] :
        {std::pair("process,action,resource,mode\nann,lock,k,shared\nbob,lock,k,shared\nann,lock,k,exclusive\n"
-                  "bob,lock,k,exclusive\n", "bob"),
+                  "bob,lock,k,exclusive\n",
+                  "bob"),
         {"r1(p); r2(q); w1(q); w2(p); c1; c2\n", "2"},
         {"process,action,resource\nann,lock,k\nann,lock,k\nbob,lock,m\nann,lock,m\nbob,lock,k\n", "bob"},
         {"r1(p) r2(q) r1(q) r2(p)", ""},
-        {"r1(k) w2(k) w1(k)", ""},  // the upgrade passes the writer that waits for it
+        {"r1(k) w2(k) w1(k)", ""},                  // the upgrade passes the writer that waits for it
         {"r1(k) w2(k) w3(m) r3(k) w1(m)", "3"}}) {  // the reader may not pass the writer
     const Result result = run(plan_for(read(text), 3), "edge-chasing");
     EXPECT_EQ(result.status, Status::ok) << text;

@@ -127,8 +127,8 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
   Oracle oracle(workload);
   SteadyWindow window(plan, log);
   const Tally tally = replay(workload, log, oracle, window);
-  // A deadlock that stands while aborts go on has only not had its turn.
-  const bool thrashing = ending == Ending::stalled && plan.restarts && tally.last_abort &&
+  // A deadlock that stands while aborts go on has only not had its turn, unless a detector is down.
+  const bool thrashing = ending == Ending::stalled && plan.restarts && plan.crashes.empty() && tally.last_abort &&
                          sites.front().stopped_at - *tally.last_abort < patience / 2;
   const std::vector<std::vector<ProcessId>> missed =
       thrashing ? std::vector<std::vector<ProcessId>>() : oracle.deadlocks();

@@ -95,7 +95,8 @@ std::optional<Action> action_of(const Operation& operation, std::string_view wri
   const auto found = kVerbs.find(operation.verb);
   const bool takes_item = found != kVerbs.end() && found->second && *found->second < commit;
   if (found == kVerbs.end() || takes_item != operation.item.has_value() || operation.item == "") {
-    throw InputError("{}: '{}' is not an operation such as r1(x), w1(x), c1 or a1; a remark starts with '#'", where, written);
+    throw InputError("{}: '{}' is not an operation such as r1(x), w1(x), c1 or a1; a remark starts with '#'", where,
+                     written);
   }
   if (takes_item && operation.item->find_first_of(",;=([") != std::string_view::npos) {
     throw InputError("{}: '{}' may name several items, or a value; give an operation one item", where, written);
