@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <set>
+
 #include "families/deadlock/case_table.hpp"
 #include "families/deadlock/schedule_rows.hpp"
 
