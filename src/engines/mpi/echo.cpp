@@ -20,11 +20,14 @@ void Echo::send(SiteId to, Duration value) const {
 }
 
 /// From any source, as protocol messages are, since MPICH takes longer over that. Only one peer speaks at a time.
-Duration Echo::receive() const {
+Duration Echo::receive(SiteId from) const {
   Duration value{};
   MPI_Request request{};
   MPI_Irecv(&value, sizeof value, MPI_BYTE, MPI_ANY_SOURCE, MPI_ANY_TAG, communicator_.get(), &request);
-  await(request);
+  // Spinning on the CPU that the peer needs would add the whole spin to each trip.
+  const bool shares_cpu = topology_->cpu_of(from) == topology_->cpu_of(topology_->self());
+  while (shares_cpu && !is_complete(request)) sched_yield();
+  if (!shares_cpu) await(request);
   return value;
 }
 
@@ -37,7 +40,7 @@ double Echo::time_message(SiteId peer) const {
     if (batches.size() >= 3 && start - began > kBudget) break;
     for (int trip = 0; trip < kRoundTrips; ++trip) {
       send(peer, {});
-      receive();
+      receive(peer);
     }
     batches.push_back(local_time() - start);
   }
@@ -47,7 +50,7 @@ double Echo::time_message(SiteId peer) const {
 }
 
 void Echo::answer_timing() const {
-  while (receive() != kStop) send(0, {});
+  while (receive(0) != kStop) send(0, {});
 }
 
 ClockSample Echo::read_clock(SiteId peer) const {
@@ -56,7 +59,7 @@ ClockSample Echo::read_clock(SiteId peer) const {
   for (int reading = 0; reading < kReadings; ++reading) {
     ClockSample sample{.asked = local_time()};
     send(peer, {});
-    sample.reading = receive();
+    sample.reading = receive(peer);
     sample.answered = local_time();
     if (sample.error() < best.error()) best = sample;
   }
@@ -65,7 +68,7 @@ ClockSample Echo::read_clock(SiteId peer) const {
 }
 
 void Echo::answer_clock() const {
-  while (receive() != kStop) send(0, local_time());
+  while (receive(0) != kStop) send(0, local_time());
 }
 
 }  // namespace dmebench::mpi

@@ -22,7 +22,7 @@ class Echo {
 
  private:
   void send(SiteId to, Duration value) const;
-  Duration receive() const;
+  Duration receive(SiteId from) const;
 
   const Topology* topology_;
   Communicator communicator_;
