@@ -84,6 +84,17 @@ TEST(DeadlockOnRanks, ACrashedDetectorIsAFindingAndNoFailure) {
   for (const CsvRow& row : rows) EXPECT_EQ(number(row, "missed"), row.at("algorithm") == "central-graph" ? 2 : 1);
 }
 
+TEST(DeadlockOnRanks, ARowOverItsBudgetLeavesTheOthers) {
+  std::string star = "waiter,holder\n";
+  for (int leaf = 0; leaf < 4000; ++leaf) star += fmt::format("hub,p{0}\np{0},hub\n", leaf);
+  const Scratch scratch;
+  const std::vector<CsvRow> rows =
+      deadlock_rows("-n 3 -a edge-chasing,central-graph --graph " + test::quoted(scratch.write("star.csv", star)));
+  ASSERT_EQ(rows.size(), 2);
+  for (const CsvRow& row : rows)
+    EXPECT_EQ(row.at("status"), row.at("algorithm") == "central-graph" ? "ok" : "over_budget");
+}
+
 TEST(DeadlockCommand, OnlyCentralGraphFallsForThePhantom) {
   const std::vector<CsvRow> rows =
       deadlock_rows("--engine sim -n 4 --schedule " + example("phantom.csv") + " --rtt " + example("phantom-rtt.csv"));

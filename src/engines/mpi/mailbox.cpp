@@ -39,7 +39,7 @@ Mailbox::~Mailbox() {
 
 void Mailbox::make_room() {
   constexpr std::size_t kLeastSpare = 8;
-  advance_sends();
+  drop_finished();
   parcels_.resize(std::max(parcels_.size(), (2 * unfinished_) + kLeastSpare));
 }
 
@@ -50,7 +50,19 @@ Bytes Mailbox::send_large(SiteId to, Tag tag, Bytes body) {
   return scratch_.bytes();
 }
 
+void Mailbox::hold_back(SiteId to, Tag tag, Bytes body) {
+  held_.push_back({to, tag, {body.begin(), body.end()}});
+  if (held_.size() % kMostUnfinished == 1) advance_sends();
+}
+
 void Mailbox::advance_sends() {
+  drop_finished();
+  for (; !held_.empty() && unfinished_ < kMostUnfinished; held_.pop_front()) {
+    post(held_.front().to, held_.front().tag, held_.front().body);
+  }
+}
+
+void Mailbox::drop_finished() {
   for (std::size_t index = unfinished_; index-- > 0;) {
     if (is_complete(parcels_[index].request) && index != --unfinished_)
       std::swap(parcels_[index], parcels_[unfinished_]);

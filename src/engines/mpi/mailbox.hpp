@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -36,16 +37,10 @@ class Mailbox : Pinned {
   void set_ringing(bool ringing) { ringing_ = ringing && bells_->seats(topology_->self()); }
 
   void send(SiteId to, Tag tag, Bytes body) {
-    if (body.size() > kSlotBytes) [[unlikely]] {
-      body = send_large(to, std::exchange(tag, Tag::announcement), body);
+    if (unfinished_ >= kMostUnfinished) [[unlikely]] {
+      return hold_back(to, tag, body);
     }
-    const bool rings = ringing_ && bells_->seats(to);
-    start_send(to, WireTag::of(tag, rings, body.size()), ordinary_, body);
-    if (rings) {
-      bells_->ring(to);
-      if (is_complete(parcels_[unfinished_ - 1].request)) --unfinished_;  // so that this rank may sleep without a poll
-    }
-    ++sent_;
+    post(to, tag, body);
   }
   template <class T>
   void send_value(SiteId to, Tag tag, const T& value) {
@@ -90,10 +85,17 @@ class Mailbox : Pinned {
  private:
   /// Not a power of two, so that the slots' first bytes do not compete for the same cache lines.
   static constexpr std::size_t kSlotBytes = 2048 - 64;
+  /// With thousands of sends waiting for room, Open MPI all but stops, so the rest wait here.
+  static constexpr std::size_t kMostUnfinished = 256;
 
   struct Parcel {
     Writer bytes;
     MPI_Request request = MPI_REQUEST_NULL;
+  };
+  struct HeldLetter {
+    SiteId to;
+    Tag tag;
+    std::vector<std::byte> body;
   };
   struct LargeLetter {
     MPI_Request request = MPI_REQUEST_NULL;
@@ -102,6 +104,20 @@ class Mailbox : Pinned {
     std::vector<std::byte> body;
   };
 
+  void post(SiteId to, Tag tag, Bytes body) {
+    if (body.size() > kSlotBytes) [[unlikely]] {
+      body = send_large(to, std::exchange(tag, Tag::announcement), body);
+    }
+    const bool rings = ringing_ && bells_->seats(to);
+    start_send(to, WireTag::of(tag, rings, body.size()), ordinary_, body);
+    if (rings) {
+      bells_->ring(to);
+      if (is_complete(parcels_[unfinished_ - 1].request)) --unfinished_;  // so that this rank may sleep without a poll
+    }
+    ++sent_;
+  }
+  [[gnu::cold, gnu::noinline]] void hold_back(SiteId to, Tag tag, Bytes body);
+  void drop_finished();
   void start_send(SiteId to, WireTag tag, const Communicator& communicator, Bytes body) {
     if (unfinished_ == parcels_.size()) make_room();
     Parcel& parcel = parcels_[unfinished_++];
@@ -135,6 +151,8 @@ class Mailbox : Pinned {
   /// receiver's core to give its cache line up, so it is left to an idle moment.
   std::vector<Parcel> parcels_;
   std::size_t unfinished_ = 0;
+  /// Oldest first. It is empty unless kMostUnfinished sends are unfinished.
+  std::deque<HeldLetter> held_;
   std::uint64_t sent_ = 0;
   Writer scratch_;
 };
