@@ -114,7 +114,7 @@ places() {
 faults() {
   for base in centralized token-ring ricart-agrawala suzuki-kasami; do
     mutex -a $base-ft -n 8 --latency 1ms --fault crash-holder --suspect-after 80ms --repetitions 5 >"$scratch/rows"
-    show "$base-ft: recovery / (suspicion + heartbeat period + 6T)" "$(column recovery_us <"$scratch/rows") / 96000"
+    show "$base-ft: outage / (suspicion + heartbeat period + 6T)" "$(column outage_us <"$scratch/rows") / 96000"
     mutex -a $base,$base-ft -n 8 --latency 1ms --load high --benchmark_min_time 0.2 --repetitions 5 >"$scratch/rows"
     show "$base-ft: throughput with no fault / its base's" \
       "$(column throughput_per_s 'f["algorithm"] ~ /-ft/' <"$scratch/rows") / $(column throughput_per_s 'f["algorithm"] !~ /-ft/' <"$scratch/rows")"

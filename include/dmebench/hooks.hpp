@@ -16,11 +16,13 @@ concept PointsToData = std::is_member_object_pointer_v<Pointer> ||
 
 /// Defines the concept that a type has a member function called `hook`. A template or an overload has no address, but
 /// it does make its name ambiguous beside another base's.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define DMEBENCH_DEFINES_HOOK(Concept, hook)                                                                \
   struct Concept##Decoy {                                                                                   \
-    int hook; /* NOLINT(bugprone-macro-parentheses) */                                                      \
+    int hook;                                                                                               \
   };                                                                                                        \
   template <class T>                                                                                        \
   concept Concept =                                                                                         \
       (requires { &T::hook; } || (!std::is_final_v<T> && !requires { &Both<T, Concept##Decoy>::hook; })) && \
       !requires { typename T::hook; } && !requires { requires PointsToData<decltype(&T::hook)>; }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -144,7 +144,8 @@ TEST_F(InFolder, ResumeRunsASkippedRepetitionAgain) {
 }
 
 TEST(LostOutput, IsReportedWithStatus3) {
-  for (const std::string sweep : {"--engine sim -a lamport -n 2", "--engine sim -n 2-40 --entries 9"}) {
+  for (const std::string sweep :
+       {"--engine sim -a lamport -n 2", "--engine sim -n 2-40 --entries 9", "-a lamport -n 2 --entries 9"}) {
     const Finished run = run_dmebench("mutex --format csv >/dev/full " + sweep);
     EXPECT_EQ(run.status, 3) << sweep;
     EXPECT_THAT(run.err, HasSubstr("cannot write to standard output: No space left")) << sweep;

@@ -14,7 +14,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <future>
 #include <sstream>
+#include <system_error>
 #include <vector>
 
 #include "base/limits.hpp"
@@ -91,7 +93,7 @@ void say_status(std::FILE* file, Exit exit) { fmt::print(file, "{}{}\n", kStatus
 }
 
 /// Copies the launcher's standard error to ours, and picks the first rank's status out of it.
-std::optional<Exit> relay(int pipe) {
+std::optional<Exit> relay_errors(int pipe) {
   std::optional<Exit> status;
   std::string pending;
   std::array<char, 4096> block{};
@@ -109,6 +111,17 @@ std::optional<Exit> relay(int pipe) {
   }
   std::fputs(pending.c_str(), stderr);
   return status;
+}
+
+/// Copies the launcher's standard output to ours, since mpirun would lose a failed write in silence.
+/// Returns the error number of such a write, or 0.
+int relay_output(int pipe) {
+  int error = 0;
+  std::array<char, 4096> block{};
+  for (ssize_t size = 0; (size = read(pipe, block.data(), block.size())) > 0;) {
+    if (error == 0 && (std::fwrite(block.data(), size, 1, stdout) != 1 || std::fflush(stdout) != 0)) error = errno;
+  }
+  return error;
 }
 
 void explain_failure(const std::string& launcher, int status) {
@@ -160,24 +173,31 @@ Exit relaunch(int ranks, std::string_view standard_input) {
                      ranks, limits::kSelfLaunchedRanks);
   }
   std::array<int, 2> errors{};
-  const pid_t child = pipe2(errors.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  std::array<int, 2> output{};
+  const pid_t child = pipe2(errors.data(), O_CLOEXEC) == 0 && pipe2(output.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (child < 0) {
     fmt::print(stderr, "dmebench: cannot start {}: {}\n", launcher, std::strerror(errno));
     return Exit::incomplete;
   }
   if (child == 0) {
     dup2(errors[1], STDERR_FILENO);
+    dup2(output[1], STDOUT_FILENO);
     become_launcher(launcher, ranks, standard_input);
   }
   close(errors[1]);
+  close(output[1]);
   launcher_process = child;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) std::signal(signal, pass_interrupt_on);
 
-  const std::optional<Exit> reported = relay(errors[0]);
+  std::future<int> relayed = std::async(std::launch::async, relay_output, output[0]);
+  const std::optional<Exit> reported = relay_errors(errors[0]);
+  const int output_error = relayed.get();
   close(errors[0]);
+  close(output[0]);
   int status = 0;
   waitpid(child, &status, 0);
   if (!reported && interrupts == 0) explain_failure(launcher, status);
+  if (output_error != 0) throw std::system_error(output_error, std::generic_category());
   return reported.value_or(Exit::incomplete);
 }
 
