@@ -7,9 +7,7 @@
 #   --peer   a shell command that runs another lock library on 64 ranks, and prints its best entries a second
 #   SECTION  any of: floor crowded peer idle delays places faults sweep simulator graphs commands (all of them by default)
 set -euo pipefail
-export LC_ALL=C
-source "$(dirname "$0")/../jobs/prepare.sh"
-dmebench=$build_folder/dmebench
+source "$(dirname "$0")/common.sh"
 plain='' peer='' pairs=9 sections=()
 while (($# > 0)); do
   case $1 in
@@ -23,17 +21,8 @@ while (($# > 0)); do
 done
 ((${#sections[@]} > 0)) || sections=(floor crowded peer idle delays places faults sweep simulator graphs commands)
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 
-calculate() { awk "BEGIN { printf \"%.4g\", $1 }"; }
 median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }
-show() { printf '%-72s %10s\n' "$1" "$(calculate "$2")"; }
-
-# Usage: column NAME [AWK_CONDITION] <CSV. In the condition, f["name"] is a field of the row.
-column() {
-  awk -F, "NR == 1 { split(\$0, name); next } { for (i in name) f[name[i]] = \$i } ${2:-1} { print f[\"$1\"] }"
-}
 mutex() { "$dmebench" mutex --format csv "$@"; }
 saturated() { mutex --hold 0us --load high --repetitions 1 "$@"; }
 ours() { saturated -a "$1" -n "$2" --entries $(($2 * $3)) | column throughput_per_s; }
