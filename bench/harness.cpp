@@ -115,6 +115,7 @@ void apply_filter(std::vector<Point>& points, const std::string& filter) {
 void run_points(Repetitions& repetitions, const Schedule& schedule) {
   const std::span<const Point> points = repetitions.points();
   std::vector<int> counts;
+  counts.reserve(points.size());
   for (std::size_t point = 0; point < points.size(); ++point)
     counts.push_back(static_cast<int>(repetitions.missing(point)));
   const std::size_t warm_ups = schedule.interleave ? points.size() : 0;
