@@ -178,10 +178,10 @@ std::vector<std::string> section_notes(const Section& section) {
     notes.emplace_back("‡ is saturated: it cannot keep up with this rate, so its waits grow with the run's length.");
   }
   if (std::ranges::any_of(rows, [](const Row* row) { return row->unsettled() && !row->saturated(); })) {
-    notes.push_back(fmt::format(
-        "~ is unsettled: its interval is wider than {}, or it still drifts, and then shows a bound and never wins. "
-        "A longer run may settle it: raise --effort, or a length that you fixed.",
-        section.setting("precision")));
+    notes.push_back(
+        fmt::format("~ is unsettled: its interval is wider than {}, or it still drifts. One that drifts shows a bound "
+                    "and never wins. A longer run may settle it: raise --effort, or a length that you fixed.",
+                    section.setting("precision")));
   }
   note_method(section, rows, notes);
   note_machine(rows, notes);
