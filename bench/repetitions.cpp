@@ -76,44 +76,57 @@ std::optional<Record> TimedRepetitions::next(std::size_t point) {
 }
 
 SimulatedRepetitions::SimulatedRepetitions(Workers& workers, std::span<const Point> points, int each,
-                                           std::span<const Record> done, Keep keep)
+                                           std::span<const Record> done, Keep keep, std::function<void()> idle)
     : Repetitions(points, each, done, std::move(keep)),
       workers_(&workers),
+      each_(each),
+      idle_(std::move(idle)),
       in_hand_(workers.size()),
       finished_(points.size()) {}
+
+Assignment SimulatedRepetitions::next_of(std::size_t point) const {
+  return points_[point].least_length == 0 ? Assignment{point, missing_[point].back(), 1} : Assignment{point, 0, each_};
+}
+
+void SimulatedRepetitions::take(Assignment assignment, std::vector<Measurement> runs) {
+  interrupted_ = interrupted_ || runs.empty();
+  for (int repetition = assignment.first; Measurement & run : runs) {
+    if (run.status != Status::ok || std::ranges::count(missing_[assignment.point], repetition) > 0)
+      finished_[assignment.point].push_back(keep(assignment.point, repetition, std::move(run)));
+    ++repetition;
+  }
+}
 
 bool SimulatedRepetitions::tend_workers() {
   bool any_finished = false;
   for (std::size_t worker = 0; worker < in_hand_.size(); ++worker) {
-    std::optional<std::size_t>& point = in_hand_[worker];
-    if (point) {
+    std::optional<Assignment>& assignment = in_hand_[worker];
+    std::optional<std::size_t> point;
+    if (assignment) {
       std::optional<std::vector<Measurement>> runs = (*workers_)[worker]->take_result();
       if (!runs) continue;
       any_finished = true;
-      interrupted_ = interrupted_ || runs->empty();
-      for (int repetition = 0; repetition < std::ssize(*runs); ++repetition) {
-        if (std::ranges::count(missing_[*point], repetition) == 0 && (*runs)[repetition].status == Status::ok) continue;
-        finished_[*point].push_back(keep(*point, repetition, std::move((*runs)[repetition])));
-      }
-      std::ranges::reverse(finished_[*std::exchange(point, std::nullopt)]);
+      point = assignment->point;
+      take(*std::exchange(assignment, std::nullopt), std::move(*runs));
     }
-    while (next_point_ < points_.size() && missing(next_point_) == 0) ++next_point_;
-    if (next_point_ == points_.size()) continue;
+    while ((!point || missing(*point) == 0) && next_point_ < points_.size()) point = next_point_++;
+    if (!point || missing(*point) == 0) continue;
     interrupted_ = interrupted_ || os::interrupted();
-    if (!interrupted_) (*workers_)[worker]->begin(*(point = next_point_++));
+    if (!interrupted_) (*workers_)[worker]->begin(*(assignment = next_of(*point)));
   }
   return any_finished;
 }
 
 std::optional<Record> SimulatedRepetitions::next(std::size_t point) {
   constexpr Duration kLongestNap = std::chrono::milliseconds(1);
-  for (Duration nap{}; missing(point) > 0; std::this_thread::sleep_for(nap)) {
+  for (Duration nap{}; finished_[point].empty() && missing(point) > 0; std::this_thread::sleep_for(nap)) {
     nap = tend_workers() ? Duration::zero() : std::min(kLongestNap, (2 * nap) + std::chrono::microseconds(10));
-    if (interrupted_ && std::ranges::none_of(in_hand_, &std::optional<std::size_t>::has_value)) break;
+    if (interrupted_ && std::ranges::none_of(in_hand_, &std::optional<Assignment>::has_value)) break;
+    idle_();
   }
   if (finished_[point].empty()) return std::nullopt;
-  Record record = std::move(finished_[point].back());
-  finished_[point].pop_back();
+  Record record = std::move(finished_[point].front());
+  finished_[point].pop_front();
   return record;
 }
 

@@ -1,6 +1,8 @@
 // Where the harness gets each repetition from.
 #pragma once
 
+#include <deque>
+
 #include "experiment/run_length.hpp"
 #include "experiment/worker.hpp"
 
@@ -63,21 +65,27 @@ class TimedRepetitions final : public Repetitions {
 /// Keeps the workers busy with the points in their order, ahead of what is asked for.
 class SimulatedRepetitions final : public Repetitions {
  public:
+  /// It calls `idle` again and again while it waits for them.
   SimulatedRepetitions(Workers& workers, std::span<const Point> points, int each, std::span<const Record> done,
-                       Keep keep);
+                       Keep keep, std::function<void()> idle);
 
   std::optional<Record> next(std::size_t point) override;
 
  private:
   /// Says whether any worker had finished.
   bool tend_workers();
+  void take(Assignment assignment, std::vector<Measurement> runs);
+  /// Repetitions whose length is to be found are run together. Others go one by one, so that each is kept as it ends.
+  [[nodiscard]] Assignment next_of(std::size_t point) const;
 
   Workers* workers_;
+  int each_;
+  std::function<void()> idle_;
   /// By worker.
-  std::vector<std::optional<std::size_t>> in_hand_;
+  std::vector<std::optional<Assignment>> in_hand_;
   std::size_t next_point_ = 0;
-  /// By point, last first.
-  std::vector<std::vector<Record>> finished_;
+  /// By point.
+  std::vector<std::deque<Record>> finished_;
 };
 
 }  // namespace dmebench::bench

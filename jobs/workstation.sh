@@ -11,8 +11,10 @@ results=${1:-out/workstation-$(date +%Y%m%d-%H%M%S)}
 
 if [[ -e $here/../CMakeLists.txt ]]; then
   source "$here/prepare.sh"
+  trap 'exit 3' EXIT # 1 would mean that a property failed
   install_build_packages
   build dmebench
+  trap - EXIT
   dmebench=$build_folder/dmebench
 else
   dmebench=$here/../../../bin/dmebench # installed as PREFIX/share/dmebench/jobs

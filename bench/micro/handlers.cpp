@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark(("handlers/" + algorithm->name).c_str(), bench::lone_entries, algorithm);
   }
   for (const DeadlockInfo* method : deadlock::deadlock_methods()) {
+    if (method->by_name_only) continue;  // it would leave the ring deadlocked
     benchmark::RegisterBenchmark(("handlers/" + method->name).c_str(), bench::one_ring, method);
   }
   benchmark::Initialize(&argc, argv);

@@ -49,7 +49,9 @@ class SharedInput : Pinned {
 /// `world` is null unless the ranks of a launch share the points, in which case each is one worker.
 Exit simulate_job(const Job& job, const mpi::World* world) {
   sim::SimEngine engine(job.points);
-  const Task task = [&](std::size_t point) { return job.simulate(engine, point, job.points[point]); };
+  const Task task = [&](Assignment assignment) {
+    return job.simulate(engine, assignment, job.points[assignment.point]);
+  };
   if (world != nullptr && world->rank() != 0) {
     mpi::serve_tasks(task);
     return Exit::fine;

@@ -22,7 +22,7 @@ struct Job {
   /// Called in one process only. The workers run `simulate`, and there are none on MPI.
   std::function<Exit(Engine&, std::span<const Point>, Workers&)> direct;
   /// For a job whose simulated points may run side by side.
-  std::function<std::vector<Measurement>(Engine&, std::size_t index, const Point&)> simulate;
+  std::function<std::vector<Measurement>(Engine&, Assignment, const Point&)> simulate;
 };
 
 /// Says whether the text of --engine asks for the simulator.

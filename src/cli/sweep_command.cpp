@@ -150,11 +150,7 @@ struct SweepRun {
 
     std::string trouble;
     try {
-      const auto keep = [&](const Record& record) {
-        results.records.push_back(record);
-        if (file) file->append(record);
-      };
-      const std::unique_ptr<bench::Repetitions> repetitions = repetitions_of(engine, points, workers, keep);
+      const std::unique_ptr<bench::Repetitions> repetitions = repetitions_of(engine, points, workers, file);
       bench::run_points(*repetitions, schedule);
       if (file) file->flush();
       if (repetitions->interrupted()) trouble = "interrupted";
@@ -174,9 +170,17 @@ struct SweepRun {
 
   [[nodiscard]] std::unique_ptr<bench::Repetitions> repetitions_of(Engine& engine, std::span<const Point> points,
                                                                    Workers& workers,
-                                                                   const bench::Repetitions::Keep& keep) const {
+                                                                   std::optional<ResultWriter>& file) {
+    const auto keep = [this, &file](const Record& record) {
+      results.records.push_back(record);
+      if (file) file->append(record);
+    };
+    const auto idle = [&file] {
+      if (file) file->flush_if_due();
+    };
     if (!workers.empty())
-      return std::make_unique<bench::SimulatedRepetitions>(workers, points, goal.repetitions, results.records, keep);
+      return std::make_unique<bench::SimulatedRepetitions>(workers, points, goal.repetitions, results.records, keep,
+                                                           idle);
     // Waits for added delays make an interval a hundred times dearer than the machine's own messages do.
     const Seconds bound = std::max({kUsualBound, std::min(kDelayedBound, 100 * goal.repetitions * delay_per_round),
                                     kBoundForEachRun * goal.repetitions * static_cast<double>(points.size())});
@@ -280,8 +284,8 @@ class SweepCommand final : public Command {
     const auto check_output = [run] {
       if (run.out) check_result_path(*run.out, run.if_exists, run.results);
     };
-    const auto simulate = [goal](Engine& engine, std::size_t index, const Point& point) {
-      return simulate_until_settled(engine, index, point, goal);
+    const auto simulate = [goal](Engine& engine, Assignment assignment, const Point& point) {
+      return simulate_until_settled(engine, assignment, point, goal);
     };
     return Job{std::move(sweep.points), sweep.settings, placement, check_output, run, simulate};
   }

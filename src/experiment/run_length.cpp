@@ -36,14 +36,14 @@ std::uint64_t whole_length(double length, std::uint64_t least) {
 
 }  // namespace
 
-std::vector<Measurement> simulate_until_settled(Engine& engine, std::size_t index, const Point& point,
+std::vector<Measurement> simulate_until_settled(Engine& engine, Assignment assignment, const Point& point,
                                                 const Goal& goal) {
   double events_left = kMostEvents * goal.effort;
   for (std::uint64_t length = point.least_length;;) {
     std::vector<Measurement> runs;
     double events = 1;
-    for (int repetition = 0; repetition < goal.repetitions; ++repetition) {
-      std::optional<Outcome> outcome = engine.run(index, {repetition, length});
+    for (int repetition = assignment.first; repetition < assignment.first + assignment.count; ++repetition) {
+      std::optional<Outcome> outcome = engine.run(assignment.point, {repetition, length});
       if (!outcome) return {};
       events += static_cast<double>(outcome->events) * point.event_cost;
       if (runs.emplace_back(std::move(outcome->measurement)).status != Status::ok) return runs;
@@ -59,7 +59,7 @@ std::vector<Measurement> simulate_until_settled(Engine& engine, std::size_t inde
     }
     // A try that took half of what is left would leave no room for a last one that is worth its cost.
     events_left = std::max(events_left - events, 0.0);
-    const double room = std::min(events_left, kMostEventsInARun * goal.repetitions) / events;
+    const double room = std::min(events_left, kMostEventsInARun * assignment.count) / events;
     if (growth > std::max(1.0, room / 2)) growth = room;
     const std::uint64_t longer = whole_length(static_cast<double>(length) * growth, length);
     if (longer < length + (length / 4) + 1) return runs;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "experiment/engine.hpp"
+#include "experiment/worker.hpp"
 
 namespace dmebench::inline experiment {
 
@@ -20,7 +21,7 @@ struct Goal {
 
 /// A point's repetitions in the simulator. All are run again, longer, until their pooled figures settle or the events
 /// that the point may use are spent. They end with the first that fails, and there are none if it was interrupted.
-std::vector<Measurement> simulate_until_settled(Engine& engine, std::size_t index, const Point& point,
+std::vector<Measurement> simulate_until_settled(Engine& engine, Assignment assignment, const Point& point,
                                                 const Goal& goal);
 
 /// Shares one bound on real time among the repetitions of a sweep, by how far each point's interval is from the goal.

@@ -9,7 +9,7 @@ class ThreadWorker final : public Worker {
  public:
   explicit ThreadWorker(Task task) : task_(std::move(task)) {}
 
-  void begin(std::size_t point) override { result_ = std::async(std::launch::async, std::cref(task_), point); }
+  void begin(Assignment assignment) override { result_ = std::async(std::launch::async, std::cref(task_), assignment); }
   std::optional<std::vector<Measurement>> take_result() override {
     if (result_.wait_for(Duration::zero()) != std::future_status::ready) return std::nullopt;
     return result_.get();

@@ -9,15 +9,21 @@
 
 namespace dmebench::inline experiment {
 
-/// Gives a point's repetitions.
-using Task = std::function<std::vector<Measurement>(std::size_t point)>;
+/// Some consecutive repetitions of a point.
+struct Assignment {
+  std::size_t point = 0;
+  int first = 0;
+  int count = 1;
+};
+
+using Task = std::function<std::vector<Measurement>(Assignment)>;
 
 /// A thread or a rank that simulates one point at a time.
 class Worker : Pinned {
  public:
   virtual ~Worker() = default;
 
-  virtual void begin(std::size_t point) = 0;
+  virtual void begin(Assignment assignment) = 0;
   /// It does not block. It throws std::bad_alloc if the task did.
   virtual std::optional<std::vector<Measurement>> take_result() = 0;
 };

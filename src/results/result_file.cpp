@@ -102,6 +102,10 @@ ResultWriter::~ResultWriter() = default;
 
 void ResultWriter::append(const Record& record) {
   state_->unwritten += state_->encoder.add(record);
+  flush_if_due();
+}
+
+void ResultWriter::flush_if_due() {
   if (std::chrono::steady_clock::now() >= state_->next_write) flush();
 }
 

@@ -35,8 +35,10 @@ class ResultWriter : Pinned {
   ~ResultWriter();
 
   /// A std::system_error if the disk refuses. The file then still holds every earlier record.
-  /// Records that come faster than the disk can sync are written together, with a later one or by flush().
+  /// Records that come faster than the disk can sync are written together, with a later one or by a flush.
   void append(const Record& record);
+  /// Does nothing soon after the last write.
+  void flush_if_due();
   void flush();
 
  private:

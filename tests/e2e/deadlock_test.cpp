@@ -84,6 +84,14 @@ TEST(DeadlockOnRanks, ACrashedDetectorIsAFindingAndNoFailure) {
   for (const CsvRow& row : rows) EXPECT_EQ(number(row, "missed"), row.at("algorithm") == "central-graph" ? 2 : 1);
 }
 
+TEST(DetectorCrash, ThatNeverStrikesGivesNoWinner) {
+  const std::string late = "--engine sim -a central-graph -n 4 --fault crash-detector:0@100ms ";
+  EXPECT_EQ(deadlock_rows(late + "--workload ring").at(0).at("status"), "skipped");
+  const CsvRow short_loop = deadlock_rows(late + "--transactions 20").at(0);
+  EXPECT_EQ(short_loop.at("settled") + short_loop.at("standing"), "0");
+  EXPECT_EQ(deadlock_rows(late).at(0).at("status"), "missed") << "a free length must reach the crash";
+}
+
 TEST(DeadlockOnRanks, ARowOverItsBudgetLeavesTheOthers) {
   std::string star = "waiter,holder\n";
   for (int leaf = 0; leaf < 4000; ++leaf) star += fmt::format("hub,p{0}\np{0},hub\n", leaf);

@@ -9,8 +9,8 @@
 namespace dmebench::mpi {
 namespace {
 
-constexpr std::uint64_t kDismissed = UINT64_MAX;
-
+/// Nothing dismisses the rank.
+using Order = std::optional<Assignment>;
 /// Nothing if the task ran out of memory.
 using Answer = std::optional<std::vector<Measurement>>;
 
@@ -48,12 +48,12 @@ class RankWorker final : public Worker {
   explicit RankWorker(int rank) : rank_(rank) {}
   ~RankWorker() override {
     if (busy_) receive<Answer>(rank_);
-    send_value(rank_, kDismissed);
+    send_value(rank_, Order());
   }
 
-  void begin(std::size_t point) override {
+  void begin(Assignment assignment) override {
     busy_ = true;
-    send_value(rank_, std::uint64_t{point});
+    send_value(rank_, Order(assignment));
   }
   std::optional<std::vector<Measurement>> take_result() override {
     std::optional<Answer> answer = try_receive<Answer>(rank_);
@@ -77,10 +77,10 @@ Workers rank_workers(const World& world) {
 }
 
 void serve_tasks(const Task& task) {
-  for (auto point = receive<std::uint64_t>(0); point != kDismissed; point = receive<std::uint64_t>(0)) {
+  while (const auto order = receive<Order>(0)) {
     Answer answer;
     try {
-      answer = task(point);
+      answer = task(*order);
     } catch (const std::bad_alloc&) {
       answer.reset();
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <deque>
 #include <queue>
 
@@ -183,6 +185,8 @@ std::optional<Outcome> simulate(std::unique_ptr<Experiment> experiment) {
 }
 
 SimEngine::SimEngine(std::span<const Point> points) : points_(points), room_(os::allowed_cpus().size()) {
+  if (const double quota = os::cpu_quota().cpus; quota > 0)
+    room_ = std::min(room_, static_cast<std::size_t>(std::ceil(quota)));
   constexpr double kGibibyte = 1 << 30;
   const double available = os::available_memory();
   for (const Point& point : points) {

@@ -121,6 +121,17 @@ std::vector<LogEntry> merge_logs(std::vector<SiteFindings>& sites) {
   return log;
 }
 
+/// A run that ended before a crash says nothing of it. A closed loop can go on for longer, as any whose figure has yet
+/// to move.
+void mark_unstruck(Measurement& result) {
+  if (const auto rate = result.batch_means.find("throughput_per_s"); rate != result.batch_means.end()) {
+    rate->second.drift = -result.figures.at(rate->first);
+  } else {
+    result.status = Status::skipped;
+    result.detail = "a fault never struck: the run ended before its time";
+  }
+}
+
 Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sites, const std::vector<LogEntry>& log,
                   Ending ending, Duration patience) {
   const Workload& workload = plan.workload();
@@ -172,6 +183,9 @@ Measurement score(const DeadlockPlan& plan, const std::vector<SiteFindings>& sit
     result.status = Status::stalled;
     result.detail = thrashing ? "thrashing: attempts go on aborting, and none commits"
                               : (ending == Ending::starved ? "starvation: " : "") + who_is_stuck(sites);
+  } else if (std::ranges::any_of(plan.crashes,
+                                 [&](const DetectorCrash& crash) { return crash.at > sites.front().stopped_at; })) {
+    mark_unstruck(result);
   }
   return result;
 }
