@@ -87,7 +87,8 @@ void run_benchmarks(std::span<const Point> points, std::span<const int> repetiti
     }
   }
   DeferredReporter reporter(format.empty() ? nullptr : benchmark::CreateDefaultDisplayReporter());
-  if (std::ranges::max(repetitions) > 0) benchmark::RunSpecifiedBenchmarks(&reporter, "all");
+  // Given "all", it would grow its list by one at a time, and take time that is the square of their number.
+  if (std::ranges::max(repetitions) > 0) benchmark::RunSpecifiedBenchmarks(&reporter, "^");
   benchmark::ClearRegisteredBenchmarks();
 }
 

@@ -79,13 +79,12 @@ SimulatedRepetitions::SimulatedRepetitions(Workers& workers, std::span<const Poi
                                            std::span<const Record> done, Keep keep, std::function<void()> idle)
     : Repetitions(points, each, done, std::move(keep)),
       workers_(&workers),
-      each_(each),
       idle_(std::move(idle)),
       in_hand_(workers.size()),
       finished_(points.size()) {}
 
 Assignment SimulatedRepetitions::next_of(std::size_t point) const {
-  return points_[point].least_length == 0 ? Assignment{point, missing_[point].back(), 1} : Assignment{point, 0, each_};
+  return {point, points_[point].least_length == 0 ? missing_[point].back() : 0};
 }
 
 void SimulatedRepetitions::take(Assignment assignment, std::vector<Measurement> runs) {

@@ -75,11 +75,10 @@ class SimulatedRepetitions final : public Repetitions {
   /// Says whether any worker had finished.
   bool tend_workers();
   void take(Assignment assignment, std::vector<Measurement> runs);
-  /// Repetitions whose length is to be found are run together. Others go one by one, so that each is kept as it ends.
+  /// Repetitions whose length is to be found are run together. Others go on from the first that is missing.
   [[nodiscard]] Assignment next_of(std::size_t point) const;
 
   Workers* workers_;
-  int each_;
   std::function<void()> idle_;
   /// By worker.
   std::vector<std::optional<Assignment>> in_hand_;

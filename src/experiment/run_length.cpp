@@ -17,6 +17,8 @@ constexpr double kMostEventsInARun = 15 * kMostEvents;
 constexpr double kLeastEvents = 200e3;
 /// In less, a repetition on MPI would measure mostly the caches warming.
 constexpr Seconds kLeastTime{0.008};
+/// Simulated repetitions of a fixed length are handed over at least this often, so that they can be saved.
+constexpr Seconds kLongestUnsaved{0.02};
 
 Convergence convergence(const std::vector<Measurement>& runs, double precision) {
   std::vector<const Measurement*> pointers;
@@ -38,15 +40,17 @@ std::uint64_t whole_length(double length, std::uint64_t least) {
 
 std::vector<Measurement> simulate_until_settled(Engine& engine, Assignment assignment, const Point& point,
                                                 const Goal& goal) {
+  const auto began = std::chrono::steady_clock::now();
   double events_left = kMostEvents * goal.effort;
   for (std::uint64_t length = point.least_length;;) {
     std::vector<Measurement> runs;
     double events = 1;
-    for (int repetition = assignment.first; repetition < assignment.first + assignment.count; ++repetition) {
+    for (int repetition = assignment.first; repetition < goal.repetitions; ++repetition) {
       std::optional<Outcome> outcome = engine.run(assignment.point, {repetition, length});
       if (!outcome) return {};
       events += static_cast<double>(outcome->events) * point.event_cost;
       if (runs.emplace_back(std::move(outcome->measurement)).status != Status::ok) return runs;
+      if (length == 0 && std::chrono::steady_clock::now() - began > kLongestUnsaved) return runs;
     }
     if (length == 0) return runs;
 
@@ -59,7 +63,7 @@ std::vector<Measurement> simulate_until_settled(Engine& engine, Assignment assig
     }
     // A try that took half of what is left would leave no room for a last one that is worth its cost.
     events_left = std::max(events_left - events, 0.0);
-    const double room = std::min(events_left, kMostEventsInARun * assignment.count) / events;
+    const double room = std::min(events_left, kMostEventsInARun * goal.repetitions) / events;
     if (growth > std::max(1.0, room / 2)) growth = room;
     const std::uint64_t longer = whole_length(static_cast<double>(length) * growth, length);
     if (longer < length + (length / 4) + 1) return runs;

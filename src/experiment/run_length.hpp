@@ -21,6 +21,7 @@ struct Goal {
 
 /// A point's repetitions in the simulator. All are run again, longer, until their pooled figures settle or the events
 /// that the point may use are spent. They end with the first that fails, and there are none if it was interrupted.
+/// If their length is fixed, it may return after the first few.
 std::vector<Measurement> simulate_until_settled(Engine& engine, Assignment assignment, const Point& point,
                                                 const Goal& goal);
 

@@ -9,11 +9,10 @@
 
 namespace dmebench::inline experiment {
 
-/// Some consecutive repetitions of a point.
+/// A point's repetitions from `first` on. A task may give only the first few of them.
 struct Assignment {
   std::size_t point = 0;
   int first = 0;
-  int count = 1;
 };
 
 using Task = std::function<std::vector<Measurement>(Assignment)>;
