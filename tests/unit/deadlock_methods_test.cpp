@@ -135,7 +135,7 @@ TEST(DeadlockFault, ACrashedControllerMissesAllAndACrashedPeerOnlyItsOwn) {
   plan.crashes = {{.site = 0}, {.site = 5}};
   EXPECT_EQ(run(plan, "edge-chasing").victims(), "d");
   plan.crashes = {{.site = 0, .at = 1s}};
-  EXPECT_EQ(run(plan, "central-graph").status, Status::ok);
+  EXPECT_EQ(run(plan, "central-graph").status, Status::skipped);
 }
 
 TEST(DeadlockBudget, AFloodEndsWithNoFiguresAndTheOthersStand) {
