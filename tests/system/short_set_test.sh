@@ -15,4 +15,5 @@ expect_all_ok 4 mutex -a maekawa,token-ring -n 4 --load high,500/s --latency 200
 expect_all_ok 2 mutex -a one-sided -n 2 --load high --entries 40
 expect_all_ok 4 mutex -a recovering -n 4 --fault crash-holder
 expect_all_ok 3 deadlock -a edge-chasing,central-graph,wound-wait -n 4 --transactions 10
-timeout 300 "$dmebench" trace -a lamport -n 3 --out run.svg | grep -q 'Order of entry'
+timeout 300 "$dmebench" trace -a lamport -n 3 --out run.svg >summary.txt
+grep -q 'Order of entry' summary.txt
