@@ -139,10 +139,10 @@ simulator() {
   wait_for_graph 100000 >"$scratch/small.csv"
   wait_for_graph 1000000 >"$scratch/large.csv"
   for detector in edge-chasing central-graph; do
-    cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/small.csv" --format csv
+    cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/small.csv" --format csv 2>/dev/null
     show "$detector on 100,000 processes: seconds" "$seconds"
     small=$seconds
-    cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/large.csv" --format csv
+    cost "$dmebench" deadlock --engine sim -n 16 -a $detector --graph "$scratch/large.csv" --format csv 2>/dev/null
     show "$detector on ten times as many: time / that" "$seconds / $small"
   done
 }
