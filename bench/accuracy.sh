@@ -20,7 +20,7 @@ done
 # With messages that take no time, centralized is an M/D/1 queue.
 queue() {
   for rate in 500 900 950; do
-    exact=$(calculate "1000 * (1 + $rate / (2 * (1000 - $rate)))")
+    exact=$((1000 + 1000 * rate / (2 * (1000 - rate))))
     covered=$(for ((seed = 1; seed <= seeds; ++seed)); do
       "$dmebench" mutex --engine sim -a centralized -n 21 --latency 1ns --hold 1ms --load $rate/s --seed $seed --format csv |
         column sojourn_us "f[\"sojourn_us_low\"] <= $exact && $exact <= f[\"sojourn_us_high\"]"
