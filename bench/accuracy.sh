@@ -64,8 +64,8 @@ deadlock_mix() {
   choose --hold 10us 100us
 }
 
-# Prints a line for each row: its mix and family, whether it is saturated, settled and best, which way is better,
-# its figure, and that of a run ten times as long with another seed.
+# Prints a line for each row: its mix and family, whether it is saturated, settled and best, the measure that ranks
+# it, its figure, and that of a run ten times as long with another seed.
 run_mix() {
   if (($1 % 2)); then mutex_mix; else deadlock_mix; fi
   first=$((RANDOM % ${#candidates[@]}))
@@ -73,18 +73,17 @@ run_mix() {
   options+=(--engine sim --format csv)
   "$dmebench" "${options[@]}" -a "${candidates[first]},${candidates[second]}" --seed "$1" >"$scratch/rows"
   for algorithm in "${candidates[first]}" "${candidates[second]}"; do
-    field() { column "$1" "f[\"algorithm\"] == \"$algorithm\"" <"$scratch/rows"; }
-    measure=$(field ranked_by) saturated=$(field saturated) longer=0 best=0
-    if [[ $(field standing) == best* ]]; then best=1; fi
+    measure=$(figure "$algorithm" "" ranked_by) saturated=$(figure "$algorithm" "" saturated) longer=0 best=0
+    if [[ $(figure "$algorithm" "" standing) == best* ]]; then best=1; fi
     if [[ ${options[0]} == mutex ]]; then
-      length=(--entries $((10 * $(field entries))))
+      length=(--entries $((10 * $(figure "$algorithm" "" entries))))
     else
-      length=(--transactions $((10 * $(field commits) / processes)))
+      length=(--transactions $((10 * $(figure "$algorithm" "" commits) / processes)))
     fi
     if [[ $saturated != 1 ]]; then
       longer=$("$dmebench" "${options[@]}" -a "$algorithm" --seed $(($1 + mixes)) "${length[@]}" | column "$measure")
     fi
-    echo "$1 ${options[0]} ${saturated:-0} $(field settled) $best $measure $(field "$measure") $longer"
+    echo "$1 ${options[0]} ${saturated:-0} $(figure "$algorithm" "" settled) $best $measure $(figure "$algorithm" "" "$measure") $longer"
   done
 }
 
@@ -111,9 +110,8 @@ delays() {
   "$dmebench" mutex -a carvalho-roucairol,singhal -n 8 --latency 1ms --format csv >"$scratch/rows"
   for load in low high; do
     for algorithm in carvalho-roucairol singhal; do
-      field() { column "$1" "f[\"algorithm\"] == \"$algorithm\" && f[\"load\"] == \"$load\"" <"$scratch/rows"; }
       for end in _low '' _high; do
-        show "$algorithm, $load load: messages_per_cs$end / theory's" "$(field messages_per_cs$end) / $(field expected_messages_per_cs)"
+        show "$algorithm, $load load: messages_per_cs$end / theory's" "$(figure $algorithm $load messages_per_cs$end) / $(figure $algorithm $load expected_messages_per_cs)"
       done
     done
   done

@@ -13,3 +13,6 @@ show() { printf '%-72s %10s\n' "$1" "$(calculate "$2")"; }
 column() {
   awk -F, "NR == 1 { split(\$0, name); next } { for (i in name) f[name[i]] = \$i } ${2:-1} { print f[\"$1\"] }"
 }
+
+# Usage: figure ALGORITHM LOAD NAME. It reads $scratch/rows, and an empty LOAD is any.
+figure() { column "$3" "f[\"algorithm\"] == \"$1\"${2:+ && f[\"load\"] == \"$2\"}" <"$scratch/rows"; }

@@ -79,7 +79,6 @@ delays() {
   show "32 ranks, 200us, token-ring: sync delay / T" "$(column sync_delay_us <"$scratch/rows") / 200"
   mutex -a ricart-agrawala,suzuki-kasami -n 8 --latency 1ms --hold 2ms >"$scratch/rows"
   mutex -a centralized -n 8 --latency 1ms --hold 2ms --requesters 1-7 --load high >"$scratch/central"
-  figure() { column "$3" "f[\"algorithm\"] == \"$1\" && f[\"load\"] == \"$2\"" <"$scratch/rows"; }
   for algorithm in ricart-agrawala suzuki-kasami; do
     show "8 ranks, 1ms, $algorithm: sync delay / T" "$(figure $algorithm high sync_delay_us) / 1000"
   done
